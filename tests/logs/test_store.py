@@ -15,7 +15,7 @@ from itertools import pairwise
 import pytest
 
 from linkselector.errors import GateFailed, LinkSelectorError, SettingsError
-from linkselector.logs import batches
+from linkselector.logs import batches, blocks
 from linkselector.logs.ingest import ingest
 from linkselector.settings.logs import IngestSettings
 from tests.logs.support import DAY, NOON, SITE, Workspace, line
@@ -75,7 +75,7 @@ def test_an_unfinished_last_line_waits_for_the_next_run(space):
 @pytest.mark.parametrize("seed", range(8))
 def test_any_split_order_and_repetition_gives_the_same_store(space, seed, monkeypatch):
     chance = random.Random(seed)
-    monkeypatch.setattr(batches, "BLOCK_BYTES", chance.choice([1, 1 << 20]))
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", chance.choice([1, 1 << 20]))
     lines = [
         line("/", n // 2 + chance.randrange(2), by=f"/{chance.randrange(40)}") for n in range(120)
     ]

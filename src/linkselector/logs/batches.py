@@ -12,8 +12,9 @@ from linkselector.database import Connection, connect
 from linkselector.errors import LinkSelectorError
 from linkselector.files import digest_file
 from linkselector.logs.addresses import AddressKeys
-from linkselector.logs.blocks import Parser
+from linkselector.logs.blocks import Block, gather
 from linkselector.logs.logfile import LogFile, Segment
+from linkselector.logs.parser import Parser
 from linkselector.logs.parts import Part, write_part
 from linkselector.logs.readings import Checkpoint, Reading, Tally
 from linkselector.logs.visits import is_table, read_visits
@@ -22,7 +23,6 @@ from linkselector.settings.logs import IngestSettings
 from linkselector.tables import NoHeader
 
 Parsed = tuple[list[Part], list[Tally]]
-BLOCK_BYTES = 48 << 20
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
@@ -43,11 +43,11 @@ def parse_batch(batch: Batch) -> tuple[list[Reading], list[Part]]:
     with connect(batch.folder) as database, progress("Reading logs") as advance:
         database.execute("SET threads = 1")
         parser = Parser(batch.settings, batch.folder, AddressKeys(batch.key), database)
-        blocks = _blocks(_segments(batch, parser, parts))
+        blocks = gather(_segments(batch, parser, parts), at_once=_THREADS + 1)
         for block, (written, tallies) in _in_threads(parser.parse, blocks):
             parts += written
-            for segment, tally in zip(block, tallies, strict=True):
-                segment.reading.add(tally)
+            for reading, tally in zip(block.readings, tallies, strict=True):
+                reading.add(tally)
             advance(sum(tally.lines for tally in tallies))
     return batch.readings, parts
 
@@ -86,25 +86,11 @@ def _table_parts(reading: Reading, batch: Batch, database: Connection) -> list[P
     return [write_part(batch.folder, visits)] if len(visits) else []
 
 
-def _blocks(segments: Iterable[Segment]) -> Iterator[list[Segment]]:
-    """Gather segments that share a header, so that small files cost no more than large ones."""
-    block: list[Segment] = []
-    size = 0
-    for segment in segments:
-        if block and (size >= BLOCK_BYTES or segment.header != block[0].header):
-            yield block
-            block, size = [], 0
-        block.append(segment)
-        size += segment.lines.nbytes
-    if block:
-        yield block
-
-
 def _in_threads(
-    parse: Callable[[list[Segment]], Parsed], blocks: Iterable[list[Segment]]
-) -> Iterator[tuple[list[Segment], Parsed]]:
+    parse: Callable[[Block], Parsed], blocks: Iterable[Block]
+) -> Iterator[tuple[Block, Parsed]]:
     """Parse blocks in order, reading no further ahead than the threads need."""
-    waiting: deque[tuple[list[Segment], Future[Parsed]]] = deque()
+    waiting: deque[tuple[Block, Future[Parsed]]] = deque()
     with ThreadPoolExecutor(_THREADS) as threads:
         for block in blocks:
             waiting.append((block, threads.submit(parse, block)))

@@ -1,110 +1,59 @@
-"""Parsing a block of lines, from one file or from many small ones, into a part of the store."""
+"""Gathering lines into blocks, so that small files cost no more than large ones."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import cycle
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from linkselector.database import Connection
-from linkselector.logs.addresses import AddressKeys
-from linkselector.logs.columns import Fields, each, recode
-from linkselector.logs.formats import Format, candidates
-from linkselector.logs.hits import to_hits
-from linkselector.logs.lines import Numbers, bounds
-from linkselector.logs.logfile import MAX_LINE, Segment
-from linkselector.logs.parts import Part, hits_table, write_part
-from linkselector.logs.readings import Tally
-from linkselector.logs.times import Clock
-from linkselector.settings.logs import IngestSettings
+from linkselector.logs.logfile import Segment
+from linkselector.logs.readings import Reading
+from linkselector.logs.texts import Bytes, Numbers, between, line_ends
 
-_SAMPLE_LINES = 9
-_NO_ENTRY = r"^\x{FEFF}?(?:#|\s*$)"
+BLOCK_BYTES = 48 << 20
 
 
-@dataclass(frozen=True)
-class _Found:
-    """The lines of a block that one format has read, or with no format, those that none could."""
+@dataclass
+class Block:
+    """The lines of segments that share a `#Fields` header, end to end in one buffer."""
 
-    format: str | None
-    rows: Numbers
-    columns: Fields
-    cause: str | None = None
+    buffer: Bytes
+    header: str
+    size: int = 0
+    readings: list[Reading] = field(default_factory=list)
+    """Each segment's reading."""
+    ends: list[Numbers] = field(default_factory=list)
+    """Where each segment's lines end."""
 
+    def takes(self, segment: Segment) -> bool:
+        return segment.header == self.header and self.size + len(segment.text) <= len(self.buffer)
 
-@dataclass(frozen=True)
-class Parser:
-    settings: IngestSettings
-    folder: Path
-    addresses: AddressKeys
-    database: Connection
+    def add(self, segment: Segment) -> None:
+        data = np.frombuffer(segment.text, np.uint8)
+        self.buffer[self.size : self.size + len(data)] = data
+        self.readings.append(segment.reading)
+        self.ends.append(line_ends(data) + self.size)
+        self.size += len(data)
 
-    def parse(self, segments: Sequence[Segment]) -> tuple[list[Part], list[Tally]]:
-        """Write the hits of segments that share a `#Fields` header, and tally each segment."""
-        lines = pa.concat_arrays([segment.lines for segment in segments])
-        sizes = [len(segment.lines) for segment in segments]
-        files = np.repeat([segment.reading.file for segment in segments], sizes)
-        readings = np.repeat([segment.reading.number for segment in segments], sizes)
-        formats = candidates(self.settings.log_format, segments[0].header)
-        with self.database.cursor() as database:
-            found = list(self._read(lines, formats, database))
-        tables = [
-            hits_table(some.format, files[some.rows], readings[some.rows], some.columns)
-            for some in found
-            if len(some.rows)
-        ]
-        parts = [write_part(self.folder, pa.concat_tables(tables))] if tables else []
-        return parts, _tallies(found, sizes)
-
-    def _read(
-        self, lines: pa.Array, formats: Sequence[Format], database: Connection
-    ) -> Iterator[_Found]:
-        """Try the likeliest format on all lines, then the others on the rest, then mend those."""
-        data, offsets = bounds(lines)
-        left = ~np.isin(data[offsets[:-1]], list(b"#\n"))
-        short = np.diff(offsets) <= MAX_LINE
-        sample = lines.take(np.linspace(0, len(lines) - 1, _SAMPLE_LINES).astype(int))
-        likeliest = max(formats, key=lambda form: form.suits(sample).true_count)
-        others = [(form, mend) for mend in (False, True) for form in formats]
-        for attempt, (form, mend) in enumerate(dict.fromkeys([(likeliest, False), *others])):
-            rows = np.flatnonzero(left & short)
-            if not len(rows):
-                break
-            some = lines if len(rows) == len(lines) else lines.take(rows)
-            some = form.mended(some) if mend else some
-            if attempt:
-                suited = form.suits(some)
-                some, rows = some.filter(suited), rows[np.asarray(suited)]
-            if len(rows) and "time" in (fields := form.fields(some, database)):
-                zone = "UTC" if form.utc else self.settings.timezone
-                clock = Clock(database, zone, form.time_patterns)
-                readable, columns, cause = to_hits(fields, form.name, clock, self.addresses)
-                read = rows[np.asarray(readable)]
-                left[read] = False
-                yield _Found(form.name, read, columns, cause)
-        yield self._unreadable(lines, np.flatnonzero(left))
-
-    def _unreadable(self, lines: pa.Array, rows: Numbers) -> _Found:
-        """Keep a hash of each such line, so that it counts once. Its text may hold an address."""
-        rows = rows[~np.asarray(pc.match_substring_regex(lines.take(rows), _NO_ENTRY))]
-        hashes = recode(lines.take(rows), lambda texts: each(texts, self.addresses.text_hash))
-        return _Found(None, rows, {"target": hashes})
+    def lines(self) -> pa.Array:
+        return between(self.buffer, np.concatenate([[0], *self.ends]))
 
 
-def _tallies(found: list[_Found], sizes: list[int]) -> list[Tally]:
-    *readable, unreadable = found
-    firsts = np.cumsum([0, *sizes])
-    cause = next((some.cause for some in found if some.cause), "")
-    formats: list[Counter[str]] = [Counter() for _ in sizes]
-    for some in readable:
-        counts = np.diff(np.searchsorted(some.rows, firsts))
-        for segment in np.flatnonzero(counts).tolist():
-            formats[segment][str(some.format)] += int(counts[segment])
-    failures = np.split(unreadable.rows, np.searchsorted(unreadable.rows, firsts[1:-1]))
-    return [
-        Tally(size, counted, (failed - first).tolist(), cause if len(failed) else "")
-        for size, counted, failed, first in zip(sizes, formats, failures, firsts, strict=False)
-    ]
+def gather(segments: Iterable[Segment], at_once: int) -> Iterator[Block]:
+    """Yield blocks, of which only the latest `at_once` hold, counting the one being filled.
+
+    Their buffers are used again, because fresh memory costs more than the parsing of what it holds.
+    """
+    buffers = cycle(np.empty(BLOCK_BYTES, np.uint8) for _ in range(at_once))
+    block = None
+    for segment in segments:
+        if block is None or not block.takes(segment):
+            if block:
+                yield block
+            size = len(segment.text)
+            buffer = next(buffers) if size <= BLOCK_BYTES else np.empty(size, np.uint8)
+            block = Block(buffer, segment.header)
+        block.add(segment)
+    if block:
+        yield block

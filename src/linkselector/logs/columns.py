@@ -12,9 +12,23 @@ Change = Callable[[pa.Array], pa.Array]
 def spread(values: pa.Array, column: pa.DictionaryArray) -> pa.DictionaryArray:
     """Give each row of a dictionary-encoded column the value at its place in the dictionary."""
     distinct = values.cast(pa.string()).dictionary_encode()
-    return pa.DictionaryArray.from_arrays(
-        distinct.indices.take(column.indices), distinct.dictionary, safe=False
-    )
+    if len(distinct.dictionary) == len(values):
+        indices = column.indices
+    elif len(distinct.dictionary):
+        indices = pc.take(distinct.indices, column.indices, boundscheck=False)
+    else:
+        indices = pa.nulls(len(column), pa.int32())
+    return pa.DictionaryArray.from_arrays(indices, distinct.dictionary, safe=False)
+
+
+def only(column: pa.Array, rows: pa.Array) -> pa.Array:
+    """Filter a column, and its dictionary if it has one: what is left out must not be stored."""
+    kept = column.filter(rows)
+    if not pa.types.is_dictionary(kept.type):
+        return kept
+    used = kept.indices.dictionary_encode()
+    values = kept.dictionary.take(used.dictionary)
+    return pa.DictionaryArray.from_arrays(used.indices, values, safe=False)
 
 
 def recode(column: pa.Array, change: Change) -> pa.DictionaryArray:

@@ -14,6 +14,7 @@ from linkselector.logs.columns import (
     each,
     groups,
     join,
+    only,
     present,
     recode,
     rewrite,
@@ -31,7 +32,8 @@ _CLIENT = (
     r" (?:\S+ \S+|- [^\s\d-].*)$"
 )
 # The usual case, which is far quicker to match.
-_PLAIN_CLIENT = r"^(?:(?P<host>[a-z\d-]+[.:][a-z\d.:-]*[a-z\d]) )?(?P<address>[\da-f.:]+) - -$"
+_PLAIN_CLIENT = r"^(?:[a-z\d-]+[.:][a-z\d.:-]*[a-z\d] )?[\da-f.:]+ - -$"
+_OK = pa.scalar(200, pa.int16())
 _BACKEND = r"^(?:10|127|172|192\.168)\.[\d.]+:\d+$"
 
 
@@ -48,8 +50,8 @@ def to_hits(
     readable = pc.and_(time.is_valid(), columns["status"].is_valid())
     readable = pc.and_(readable, columns["address"].is_valid())
     if readable.false_count:
-        columns = {name: column.filter(readable) for name, column in columns.items()}
-        fields = {name: column.filter(readable) for name, column in fields.items()}
+        columns = {name: only(column, readable) for name, column in columns.items()}
+        fields = {name: only(column, readable) for name, column in fields.items()}
     columns |= _headers(fields, format_name, keys)
     request = request_columns(fields, format_name)
     if "host" in columns:
@@ -59,10 +61,11 @@ def to_hits(
 
 def _status(fields: Fields) -> pa.Array:
     """Read the status. A format that logs none is taken to hold successes."""
-    logged = fields.get("status", pa.nulls(len(fields["time"]), pa.string()))
-    encoded = logged.fill_null("200").dictionary_encode()
+    encoded = fields.get("status", pa.nulls(len(fields["time"]), pa.string())).dictionary_encode()
     codes = groups(rewrite(encoded.dictionary, [("^-$", "0")]), r"^(?P<code>\d{1,3})$")[0]
     status = codes.cast(pa.int16()).take(encoded.indices)
+    if encoded.null_count:
+        status = pc.if_else(encoded.is_null(), _OK, status)
     if "logger" in fields:
         access = pc.starts_with(fields["logger"], "http.log.access").fill_null(True)
         status = pc.if_else(access, status, None)
@@ -72,18 +75,27 @@ def _status(fields: Fields) -> pa.Array:
 def _client(fields: Fields, format_name: str, keys: AddressKeys) -> Fields:
     if "client" in fields:
         encoded = fields["client"].dictionary_encode()
-        plain = pc.extract_regex(encoded.dictionary, _PLAIN_CLIENT)
-        others = pc.extract_regex(pc.if_else(plain.is_valid(), None, encoded.dictionary), _CLIENT)
-        host, address = pc.coalesce(plain, others).flatten()
+        host, address = _hosts_and_addresses(encoded.dictionary.cast(pa.string()))
         return {
             "address": spread(keys.chains(address), encoded),
-            "host": spread(host_names(host), encoded),
+            "host": spread(recode(host, host_names), encoded),
         }
     nothing = pa.nulls(len(fields["time"]), pa.string())
     address = fields.get("address", fields.get("forwarded", nothing))
     if format_name == ALB:  # Even an IPv6 address ends in a port, with no brackets.
-        address = rewrite(address, [(r":\d+$", "")])
+        address = recode(address, partial(rewrite, rules=[(r":\d+$", "")]))
     return {"address": recode(address, keys.chains)}
+
+
+def _hosts_and_addresses(clients: pa.Array) -> tuple[pa.Array, pa.Array]:
+    plain = pc.match_substring_regex(clients, _PLAIN_CLIENT)
+    spaced = pc.binary_replace_slice(pc.if_else(plain, clients, None), 0, 0, " ")
+    words = pc.split_pattern(spaced, " ", max_splits=3, reverse=True)
+    host, address = groups(pc.if_else(plain, None, clients), _CLIENT)
+    return (
+        pc.coalesce(pc.ascii_ltrim(pc.list_element(words, 0), " "), host),
+        pc.coalesce(pc.list_element(words, 1), address),
+    )
 
 
 def _headers(fields: Fields, format_name: str, keys: AddressKeys) -> Fields:

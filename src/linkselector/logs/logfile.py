@@ -5,17 +5,14 @@ from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-import pyarrow as pa
 import xxhash
 
 from linkselector.archives import DamagedArchive, TruncatedArchive, open_content
-from linkselector.logs.lines import split_lines
 from linkselector.logs.readings import Checkpoint, Reading
 from linkselector.settings.logs import IngestSettings
 
 MAX_LINE = 1 << 16
 HEAD_BYTES = 4096
-_FIELDS = re.compile(rb"#Fields:[^\n]*")
 _W3C_QUOTED = re.compile(rb'"(?<![^ \n]")([^"\n]*)"(?=[ \n])')
 _FIRST_ENTRY = re.compile(rb"^[^#\r\n][^\n]*", re.MULTILINE)
 
@@ -26,7 +23,7 @@ class Segment:
 
     reading: Reading
     header: str
-    lines: pa.Array
+    text: bytes
 
 
 class LogFile:
@@ -127,21 +124,19 @@ class LogFile:
         return data
 
     def _under_headers(self, data: bytes) -> Iterator[Segment]:
-        start = 0
-        for directive in _FIELDS.finditer(data) if b"#" in data else ():
-            line = data.rfind(b"\n", 0, directive.start()) + 1
-            if data[line : directive.start()] in (b"", b"\xef\xbb\xbf"):
+        start = end = 0
+        while (mark := data.find(b"#", end)) >= 0:
+            line, end = data.rfind(b"\n", 0, mark) + 1, data.index(b"\n", mark)
+            if data.startswith(b"#Fields:", mark) and data[line:mark] in (b"", b"\xef\xbb\xbf"):
                 before = data[start:line]
                 if _FIRST_ENTRY.search(before):
                     yield self._segment(before)
                     start = line
-                self._header = directive[0].decode("ascii", "replace").strip()
+                self._header = data[mark:end].decode("ascii", "replace").strip()
         yield self._segment(data[start:])
 
     def _segment(self, data: bytes) -> Segment:
-        lines = split_lines(_clean(data, quoted=bool(self._header)))
-        # Arrow's allocator reuses its memory. Bytes that wait for a block would cost page faults.
-        return Segment(self._reading, self._header, pa.concat_arrays([lines]))
+        return Segment(self._reading, self._header, _clean(data, quoted=bool(self._header)))
 
 
 def _clean(data: bytes, *, quoted: bool) -> bytes:

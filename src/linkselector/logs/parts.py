@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from linkselector.logs.columns import Fields
-from linkselector.logs.lines import Numbers
+from linkselector.logs.texts import Numbers
 
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 # Format 1 of the store. docs/logs.md describes each column.
@@ -94,7 +94,7 @@ def write_part(folder: Path, hits: pa.Table) -> Part:
         size=(folder / name).stat().st_size,
         lines=len(hits),
         unreadable=hits["time"].null_count,
-        days=_days(hits["time"].drop_null().cast(pa.int64())),
+        days=_days(hits["time"].drop_null().cast(pa.int64()).to_numpy()),
         readings=set(hits["reading"].unique().to_pylist()),
     )
 
@@ -109,13 +109,23 @@ def without(folder: Path, part: Part, unwanted: pc.Expression | Sequence[int]) -
     return [write_part(folder, kept)] if len(kept) else []
 
 
-def _days(times: pa.ChunkedArray) -> dict[date, Day]:
-    table = pa.table({"day": pc.divide(times, 86_400 * _SECOND), "time": times})
+def _days(times: Numbers) -> dict[date, Day]:
+    """Count the lines of each day, taking each run of one day's lines at once."""
+    numbers = times // (86_400 * _SECOND)
+    runs = np.flatnonzero(np.append(len(times) > 0, numbers[1:] != numbers[:-1]))
+    table = pa.table(
+        {
+            "day": numbers[runs],
+            "lines": np.diff(runs, append=len(times)),
+            "first": np.minimum.reduceat(times, runs),
+            "last": np.maximum.reduceat(times, runs),
+        }
+    )
     spans = table.group_by("day", use_threads=False).aggregate(
-        [("time", "count"), ("time", "min"), ("time", "max")]
+        [("lines", "sum"), ("first", "min"), ("last", "max")]
     )
     days = [
-        Day(lines=row["time_count"], first=_moment(row["time_min"]), last=_moment(row["time_max"]))
+        Day(lines=row["lines_sum"], first=_moment(row["first_min"]), last=_moment(row["last_max"]))
         for row in spans.to_pylist()
     ]
     return {day.first.date(): day for day in days}

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from linkselector.database import Connection, run_sql
 from linkselector.logs.columns import each, where
+from linkselector.logs.texts import bounds, even_rows, from_rows
 
 # Abbreviations that differ from English in French, German, Spanish, Italian, Portuguese and Dutch.
 _LOCAL_MONTHS = {
@@ -26,6 +28,8 @@ _LOCAL_MONTHS = {
 }
 _ENGLISH = {name: month for month, names in _LOCAL_MONTHS.items() for name in names.split()}
 _MONTH = re.compile(r"(?<=^\d\d/)([^\W\d]{3,9})\.?(?=/\d{4}:\d\d:\d\d:\d\d [+-]\d{4}$)")
+_CLOCK = re.compile(rb"\d\d:\d\d:(\d\d(?:\.\d+)?)(?![:\d])")
+_ZERO, _COLON = b"0:"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Clock:
 
     def read(self, texts: pa.Array) -> tuple[pa.Array, str | None]:
         """Return whole seconds since 1970, or null, and why some are null if that is plain."""
+        usual = all("%H:%M:%S" in pattern for pattern in self.patterns)
+        texts, past = _whole_minutes(texts) if usual else (texts, 0)
         encoded = texts.dictionary_encode()
         distinct, fault = encoded.dictionary, None
         seconds, zoneless = self._parse(distinct)
@@ -52,7 +58,7 @@ class Clock:
         if zoneless.true_count and self.zone is None:
             seconds = pc.if_else(zoneless, None, seconds)
             fault = "times have no zone: set timezone to theirs, such as UTC or Europe/London"
-        return seconds.take(encoded.indices), fault
+        return pc.add(seconds.take(encoded.indices), past), fault
 
     def _parse(self, texts: pa.Array) -> list[pa.Array]:
         self.database.register("texts", pa.table({"text": texts}))
@@ -60,6 +66,27 @@ class Clock:
         zone = self.zone or "UTC"
         times = run_sql(self.database, "logs/times.sql", patterns=patterns, zone=zone)
         return [column.combine_chunks() for column in times.table("times").to_arrow_table().columns]
+
+
+def _whole_minutes(texts: pa.Array) -> tuple[pa.Array, pa.Array | int]:
+    """Take the seconds out of times of one width, which leaves far fewer distinct ones to parse."""
+    if pa.types.is_dictionary(texts.type) or texts.null_count == len(texts):
+        return texts, 0
+    data, offsets = bounds(texts)
+    present = np.asarray(texts.is_valid())
+    rows = even_rows(data, offsets[:-1], offsets[1:], present)
+    if rows is None or not (clock := _CLOCK.search(rows[present.argmax()].tobytes())):
+        return texts, 0
+    start, end = clock.span(1)
+    digits = {at: rows[:, at] - _ZERO for at in range(start, end) if at != start + 2}
+    alike = (rows[:, start - 4] == _COLON) & (rows[:, start - 1] == _COLON) & (digits[start] < 6)
+    for at in range(start + 2, rows.shape[1])[:1]:
+        alike &= rows[:, at] == rows[present.argmax(), at]
+    for digit in digits.values():
+        alike &= digit < 10
+    for at, digit in digits.items():
+        rows[:, at] -= digit * alike
+    return from_rows(rows, present), pa.array((10 * digits[start] + digits[start + 1]) * alike)
 
 
 def _in_english(text: str) -> str:

@@ -50,7 +50,7 @@ def request_columns(fields: Fields, format_name: str) -> Fields:
     return {
         "method": method,
         "target": spread(pc.if_else(rooted, urls, paths), encoded),
-        "host": spread(host_names(host), encoded),
+        "host": spread(recode(host, host_names), encoded),
     }
 
 
@@ -73,7 +73,7 @@ def unescape(text: str) -> str:
 
 
 def _method(fields: Fields) -> pa.Array:
-    return fields.get("method", pa.nulls(len(fields["time"]), pa.string())).fill_null("GET")
+    return fields.get("method", pa.nulls(len(fields["time"]))).cast(pa.string()).fill_null("GET")
 
 
 def _request_lines(fields: Fields, format_name: str) -> pa.Array:
@@ -94,13 +94,13 @@ def _split_request(requests: pa.Array) -> tuple[pa.Array, pa.Array]:
 
 def _whole_target(fields: Fields, format_name: str) -> pa.Array:
     if "url" in fields:
-        return pc.utf8_replace_slice(fields["url"], 0, 0, "http://")
+        return pc.utf8_replace_slice(fields["url"].cast(pa.string()), 0, 0, "http://")
     target = fields.get("target", pa.nulls(len(fields["time"]))).cast(pa.string())
     if format_name == IIS:  # It logs the path decoded.
         target = recode(target, _encoded_paths).cast(pa.string())
     if "query" not in fields:
         return target
-    joined = join(target, "?", pc.ascii_ltrim(present(fields["query"]), "?"))
+    joined = join(target, "?", pc.ascii_ltrim(present(fields["query"].cast(pa.string())), "?"))
     return pc.if_else(pc.or_(joined.is_null(), pc.match_substring(target, "?")), target, joined)
 
 
