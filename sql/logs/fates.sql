@@ -1,5 +1,5 @@
 -- Grain: one row per fate of the period's lines: 'page_view', or a reason for dropping them.
--- Reads: judged, clients, page_views.
+-- Reads: judged, page_views.
 -- Parameters: $start and $end, in seconds.
 WITH downloads AS (
     -- The pieces of a download are one view, and none if the session got the whole file too.
@@ -14,7 +14,6 @@ counts AS (
     FROM judged
     WHERE reason IS NOT NULL AND time >= $start AND time < $end
     GROUP BY reason
-    UNION ALL SELECT 'asset', sum(asset_lines) FROM clients
     UNION ALL SELECT 'partial', sum(further) FROM downloads
     UNION ALL SELECT 'page_view', -sum(further) FROM downloads
     UNION ALL SELECT 'page_view', count(*) FROM page_views

@@ -7,7 +7,7 @@ FROM (SELECT page AS name FROM target_facts UNION SELECT page FROM referrer_fact
 WHERE name IS NOT NULL;
 
 CREATE TYPE reason AS ENUM (
-    'other_host', 'not_a_request', 'asset', 'feed', 'bot', 'excluded_address',
+    'not_a_request', 'asset', 'feed', 'bot', 'excluded_address',
     'robots_txt', 'probe', 'admin', 'method', 'failed', 'redirect', 'prefetch',
     'no_agent', 'scanner', 'too_fast', 'monitor', 'no_assets', 'no_clicks',
     'embedded', 'other_device', 'excluded_path'
@@ -15,28 +15,27 @@ CREATE TYPE reason AS ENUM (
 
 CREATE TABLE requests AS
 WITH targets AS (
-    SELECT hash(target) AS target, kind::reason AS kind, pages.page, document, excluded
-    FROM target_facts JOIN pages ON target_facts.page = name
+    SELECT target, kind::reason AS kind, pages.page, document, excluded
+    FROM target_facts LEFT JOIN pages ON target_facts.page = name
 ),
 
 referrers AS (
-    SELECT hash(referrer) AS referrer, pages.page, doubtful
-    FROM referrer_facts JOIN pages ON referrer_facts.page = name
+    SELECT referrer, pages.page, doubtful
+    FROM referrer_facts LEFT JOIN pages ON referrer_facts.page = name
 )
 
 SELECT
     time,
     visitor,
-    given,
+    hits.given,
     targets.page,
     nullif(referrers.page, targets.page) AS referrer,
     doubtful,
     status,
     document,
     CASE
-        WHEN other_host THEN 'other_host'::reason
         WHEN targets.page IS NULL OR internal THEN 'not_a_request'::reason
-        WHEN given THEN NULL
+        WHEN hits.given THEN NULL
         WHEN kind IN ('asset'::reason, 'feed'::reason) THEN kind
         WHEN bot THEN 'bot'::reason
         WHEN visitors.excluded THEN 'excluded_address'::reason
@@ -53,7 +52,5 @@ SELECT
     END AS filtered
 FROM hits
 JOIN visitors USING (client)
-LEFT JOIN targets USING (target)
-LEFT JOIN referrers USING (referrer);
-
-DROP TABLE hits;
+JOIN targets USING (target)
+JOIN referrers USING (referrer);

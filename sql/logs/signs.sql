@@ -1,6 +1,6 @@
 -- Grain: one row, of the counts and warning signs in logs.quality.Signs.
--- Reads: sessions, page_views, conduct, referrals, target_texts, clients.
--- Parameters: $split, in seconds; $hosts, the site's host names.
+-- Reads: sessions, page_views, conduct, referrals, target_facts, clients.
+-- Parameters: $split, in seconds.
 WITH bursts AS (
     SELECT count(*) AS views
     FROM page_views
@@ -11,7 +11,13 @@ WITH bursts AS (
 
 -- Assets are referred by the site's own pages, so in a log with assets its host leads by far.
 referring_hosts AS (
-    SELECT host, sum(lines) AS lines, count(*) AS urls FROM referrals WHERE host <> '' GROUP BY host
+    SELECT
+        lower(regexp_extract(referrer, '(?i)^https?://(?:www\.)?([^/:?#]+)', 1)) AS host,
+        sum(lines) AS lines,
+        count(*) AS urls
+    FROM (SELECT referrer, sum(lines) AS lines FROM referrals GROUP BY referrer)
+    WHERE host <> ''
+    GROUP BY host
 ),
 
 -- In a whole log, a page that a session clicked on is one that the session requested.
@@ -35,14 +41,13 @@ SELECT
     count(*) FILTER (NOT given AND seconds > 8 * 3600) AS long_sessions,
     (SELECT coalesce(sum(views), 0) FROM bursts) / (SELECT greatest(1, count(*)) FROM page_views)
         AS burst_share,
-    EXISTS (FROM target_texts WHERE regexp_matches(target, '#!?/')) AS hash_routes,
+    EXISTS (FROM target_facts WHERE hash_route) AS hash_routes,
     (SELECT count(*) >= 50 AND avg(follows_view::INTEGER) < 0.5 FROM clicks) AS looks_sampled,
     (
         SELECT host
         FROM referring_hosts
         WHERE urls >= 5 AND lines >= 50 AND regexp_full_match(host, '[\w.-]*[a-z][\w-]*')
             AND lines > 0.8 * (SELECT sum(lines) FROM referring_hosts)
-            AND NOT EXISTS (FROM referring_hosts WHERE list_contains($hosts, host))
             AND EXISTS (FROM clients WHERE loads_assets)
     ) AS likely_site
 FROM sessions;

@@ -10,6 +10,7 @@ WITH chains AS (
             THEN string_split(concat_ws(' ', forwarded, address), ' ')
         END AS hops
     FROM clients
+    WHERE near
 ),
 
 -- From the right, the first hop that is no proxy. Those further left could be made up.
@@ -30,8 +31,8 @@ SELECT
     client,
     hash(address, agent, session) AS visitor,
     address,
-    hash(agent) AS agent,
-    agent IS NOT NULL AS has_agent,
+    agent,
+    agent <> 0 AS has_agent,
     hops IS NOT NULL AS forwarded,
     session IS NOT NULL AS given,
     format,
@@ -41,4 +42,4 @@ SELECT
     coalesce(regexp_matches(address, $excluded), false) AS excluded,
     session IS NULL AND $device <> 'all' AND mobile IS DISTINCT FROM ($device = 'mobile')
         AS other_device
-FROM resolved LEFT JOIN agent_facts USING (agent);
+FROM resolved JOIN agent_facts USING (agent);

@@ -1,6 +1,5 @@
 """The job that parses a batch of files into parts. It can run in another process."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ from linkselector.errors import LinkSelectorError
 from linkselector.files import digest_file
 from linkselector.logs.addresses import AddressKeys
 from linkselector.logs.blocks import Block, gather
+from linkselector.logs.columns import THREADS
 from linkselector.logs.logfile import LogFile, Segment
 from linkselector.logs.parser import Parser
 from linkselector.logs.parts import Part, write_part
@@ -23,7 +23,6 @@ from linkselector.settings.logs import IngestSettings
 from linkselector.tables import NoHeader
 
 Parsed = tuple[list[Part], list[Tally]]
-_THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def parse_batch(batch: Batch) -> tuple[list[Reading], list[Part]]:
     with connect(batch.folder) as database, progress("Reading logs") as advance:
         database.execute("SET threads = 1")
         parser = Parser(batch.settings, batch.folder, AddressKeys(batch.key), database)
-        blocks = gather(_segments(batch, parser, parts), at_once=_THREADS + 1)
+        blocks = gather(_segments(batch, parser, parts), at_once=THREADS + 1)
         for block, (written, tallies) in _in_threads(parser.parse, blocks):
             parts += written
             for reading, tally in zip(block.readings, tallies, strict=True):
@@ -91,10 +90,10 @@ def _in_threads(
 ) -> Iterator[tuple[Block, Parsed]]:
     """Parse blocks in order, reading no further ahead than the threads need."""
     waiting: deque[tuple[Block, Future[Parsed]]] = deque()
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         for block in blocks:
             waiting.append((block, threads.submit(parse, block)))
-            if len(waiting) > _THREADS:
+            if len(waiting) > THREADS:
                 done, parsed = waiting.popleft()
                 yield done, parsed.result()
         yield from ((done, parsed.result()) for done, parsed in waiting)

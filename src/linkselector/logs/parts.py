@@ -99,6 +99,13 @@ def write_part(folder: Path, hits: pa.Table) -> Part:
     )
 
 
+def read_part(path: str, columns: Sequence[str]) -> list[pa.RecordBatch]:
+    """Read some of a part's columns, with their texts dictionary-encoded."""
+    texts = [name for name in columns if SCHEMA.field(name).type == _TEXT]
+    with pq.ParquetFile(path, read_dictionary=texts) as file:
+        return list(file.read(columns, use_threads=False).to_batches())
+
+
 def without(folder: Path, part: Part, unwanted: pc.Expression | Sequence[int]) -> list[Part]:
     """Copy a part without the rows that meet a condition or have these numbers, if any remain."""
     hits = pq.read_table(folder / part.name)

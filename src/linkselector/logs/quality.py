@@ -10,7 +10,6 @@ from linkselector.database import Connection, run_sql
 from linkselector.logs.addresses import CLOUDFLARE, PRIVATE, AddressKeys
 from linkselector.logs.period import SECOND
 from linkselector.logs.summary import Period, ProxyEvidence
-from linkselector.pages import PageKeys
 from linkselector.settings.logs import SessionSettings
 
 _THIN_SHARE = 0.2
@@ -33,9 +32,8 @@ class Signs:
     likely_site: str | None
 
 
-def signs(database: Connection, period: Period, keys: PageKeys) -> Signs:
-    values = {"split": period.split.timestamp(), "hosts": keys.host_names}
-    return Signs(*run_sql(database, "logs/signs.sql", **values).fetchall()[0])
+def signs(database: Connection, period: Period) -> Signs:
+    return Signs(*run_sql(database, "logs/signs.sql", split=period.split.timestamp()).fetchall()[0])
 
 
 def daily_sessions(database: Connection, period: Period, zone: ZoneInfo) -> dict[date, int]:

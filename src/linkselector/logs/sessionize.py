@@ -2,28 +2,32 @@
 
 import logging
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from datetime import datetime, timedelta
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from linkselector.database import Connection, connect, run_sql
 from linkselector.files import SUMMARY
 from linkselector.logs import period, quality
 from linkselector.logs.addresses import CLOUDFLARE, PRIVATE, AddressKeys
 from linkselector.logs.agents import describe_agents
+from linkselector.logs.columns import THREADS
 from linkselector.logs.formats import IIS
+from linkselector.logs.loading import MARGIN, Loader, joined, numbered
 from linkselector.logs.parts import SCHEMA
 from linkselector.logs.store import Catalogue, Store, open_store, read_catalogue
 from linkselector.logs.summary import Period, SessionSummary
-from linkselector.logs.targets import ASSET, describe_referrers, describe_targets
+from linkselector.logs.targets import describe_referrers, describe_targets
 from linkselector.pages import PageKeys
 from linkselector.progress import progress
 from linkselector.settings.logs import SessionSettings
 
 TIMEOUT = timedelta(minutes=30)
-# How far outside the period hits are read, to follow the sessions that cross its ends.
-MARGIN = timedelta(days=1)
 _OUTPUTS = ("sessions", "views", "visited", "failures")
 
 logger = logging.getLogger(__name__)
@@ -41,7 +45,7 @@ def sessionize(store: Path, settings: SessionSettings, out: Path) -> None:
         limits = {"start": bounds[0].timestamp(), "end": bounds[1].timestamp()}
         addresses = AddressKeys(opened.key)
         with progress("Finding people's sessions", total=3) as advance:
-            _load(database, opened, bounds, settings)
+            fates = _load(database, opened, bounds, settings)
             advance(1)
             _judge(database, addresses, settings)
             advance(1)
@@ -55,7 +59,7 @@ def sessionize(store: Path, settings: SessionSettings, out: Path) -> None:
                 iis=IIS,
                 **{name: str(out / f"{name}.parquet") for name in _OUTPUTS},
             )
-        fates = Counter(dict(run_sql(database, "logs/fates.sql", **limits).fetchall()))
+        fates.update(dict(run_sql(database, "logs/fates.sql", **limits).fetchall()))
         summary = _summarize(database, opened.catalogue, fates, covered, addresses, settings)
     summary.write(out / SUMMARY)
     logger.info("Found %d sessions with %d page views.", summary.sessions, summary.page_views)
@@ -63,29 +67,29 @@ def sessionize(store: Path, settings: SessionSettings, out: Path) -> None:
 
 def _load(
     database: Connection, store: Store, bounds: tuple[datetime, datetime], settings: SessionSettings
-) -> None:
-    """Read the hits around the period, and describe each distinct target, referrer and agent."""
+) -> Counter[str]:
+    """Give the SQL the hits around the period, and the facts of each target, referrer and agent.
+
+    Returns the period's lines that it needn't see, by reason.
+    """
     start, end = bounds
-    parts = store.paths(p for p in store.catalogue.parts if p.touches(start - MARGIN, end + MARGIN))
-    stored = database.read_parquet(parts) if parts else database.from_arrow(SCHEMA.empty_table())
-    stored.create_view("stored")
-    run_sql(
-        database,
-        "logs/hits.sql",
-        start=start.replace(tzinfo=None),
-        end=end.replace(tzinfo=None),
-        margin=MARGIN,
-        hosts=PageKeys(settings).host_names,
-        asset=ASSET,
-    )
-    targets, referrers = _column(database, "target_texts"), _column(database, "referrer_texts")
-    database.register("target_facts", describe_targets(targets, settings))
-    database.register("referrer_facts", describe_referrers(referrers, settings))
-    database.register("agent_facts", describe_agents(_column(database, "agent_texts")))
-
-
-def _column(database: Connection, table: str) -> pa.Array:
-    return database.table(table).to_arrow_table().column(0).combine_chunks()
+    paths = store.paths(p for p in store.catalogue.parts if p.touches(start - MARGIN, end + MARGIN))
+    loader = Loader(start, end, PageKeys(settings).host_names)
+    with ThreadPoolExecutor(THREADS) as threads:
+        pieces = [piece for some in threads.map(loader.load_part, paths) for piece in some]
+        pieces = pieces or [loader.load(pa.RecordBatch.from_pylist([], SCHEMA))]
+        agents = threads.submit(describe_agents, loader.agents.texts())
+        targets = describe_targets(loader.targets.texts(), settings)
+        feeds = np.asarray(pc.equal(targets["kind"], "feed").fill_null(False))
+        referrers = describe_referrers(loader.referrers.texts(), settings)
+        loaded = joined(list(threads.map(partial(loader.without_feeds, feeds=feeds), pieces)))
+    database.register("target_facts", numbered(targets, "target"))
+    database.register("referrer_facts", numbered(referrers, "referrer"))
+    database.register("agent_facts", numbered(agents.result(), "agent"))
+    database.register("hits", loaded.hits)
+    database.register("clients", loaded.clients)
+    database.register("referrals", loaded.referrals or pa.table({"referrer": [""], "lines": [0]}))
+    return loaded.dropped
 
 
 def _judge(database: Connection, addresses: AddressKeys, settings: SessionSettings) -> None:
@@ -101,6 +105,7 @@ def _judge(database: Connection, addresses: AddressKeys, settings: SessionSettin
         device=settings.device,
     )
     run_sql(database, "logs/requests.sql")
+    database.unregister("hits")
     run_sql(database, "logs/robots.sql")
     run_sql(database, "logs/embedded.sql")
 
@@ -119,7 +124,7 @@ def _summarize(
     dropped = dict(sorted((+fates).items(), key=lambda fate: (-fate[1], fate[0])))
     days = quality.daily_sessions(database, covered, settings.zone)
     missing, thin = quality.missing_and_thin(days, covered, settings.zone)
-    signs = quality.signs(database, covered, PageKeys(settings))
+    signs = quality.signs(database, covered)
     return SessionSummary(
         lines=catalogue.lines,
         page_views=page_views,

@@ -39,12 +39,12 @@ _KINDS = {
 def describe_targets(targets: pa.Array, settings: SessionSettings) -> pa.Table:
     """Give each distinct target its key, its kind if it is no page, and the filters' verdict."""
     keys = PageKeys(settings)
-    pages = [keys.logged(target) for target in targets.to_pylist()]
+    pages = [target and keys.logged(target) for target in targets.to_pylist()]
     names = pa.array(pages, pa.string())
     matches = [pc.match_substring_regex(names, rule, ignore_case=True) for rule in _KINDS.values()]
     return pa.table(
         {
-            "target": targets,
+            "hash_route": pc.match_substring_regex(targets, "#!?/"),
             "kind": pc.case_when(pc.make_struct(*matches), *_KINDS),
             "page": names,
             "document": pc.match_substring_regex(names, _DOCUMENT),
@@ -60,17 +60,16 @@ def describe_referrers(referrers: pa.Array, settings: SessionSettings) -> pa.Tab
     the homepage's is `doubtful`: it may stand for any page.
     """
     keys = PageKeys(settings)
-    urls = referrers.to_pylist()
+    urls = referrers.fill_null("").to_pylist()
     pages = [
         keys.logged(url.removeprefix(keys.origin))
         if url.startswith(keys.origin + "/")
-        else keys.key(url)
+        else url and keys.key(url) or None
         for url in urls
     ]
     doubtful = [url.rstrip("/").count("/") == 2 and url.rstrip("/") != keys.origin for url in urls]
     return pa.table(
         {
-            "referrer": referrers,
             "page": pa.array(pages, pa.string()),
             "doubtful": pa.array(doubtful, pa.bool_()),
         }
