@@ -6,8 +6,10 @@ So the tokens of a network share their start, and no address is stored.
 
 import re
 import socket
+from binascii import hexlify
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2s
 from ipaddress import ip_network
 
@@ -15,6 +17,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+from linkselector.logs.columns import each, rewrite, where
+from linkselector.logs.texts import bounds, from_rows, windows
 
 PRIVATE = (
     *("10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8", "169.254.0.0/16", "172.16.0.0/12"),
@@ -44,15 +49,14 @@ class AddressKeys:
 
         Brackets, ports and zones are dropped. A host name counts as an address if `names`.
         """
-        lists = pc.ascii_split_whitespace(pc.replace_substring_regex(texts, r",(?:\+|%20)?", " "))
-        items = lists.flatten().to_pylist()
-        tokens = self._tokens([_packed(item) or _packed(_bare(item)) for item in items])
-        for place in range(len(items)) if names else ():
-            if tokens[place] is None and items[place].strip("-"):
-                tokens[place] = "n" + self.text_hash(_bare(items[place]))
-        flat = pa.array(tokens, pa.string())
+        spaced = where(texts, ",", partial(rewrite, rules=[(r",(?:\+|%20)?", " ")]))
+        lists = pc.ascii_split_whitespace(spaced)
+        items = lists.flatten().cast(pa.string())
+        flat = self._tokens([_packed(item) or _packed(_bare(item)) for item in items.to_pylist()])
+        if names and flat.null_count:
+            flat = pc.coalesce(flat, each(pc.if_else(flat.is_null(), items, None), self._name))
         owners = pc.list_parent_indices(lists).filter(flat.is_valid())
-        offsets = np.searchsorted(owners, np.arange(len(texts) + 1))
+        offsets = np.append(0, np.bincount(owners, minlength=len(texts)).cumsum())
         chains = pc.binary_join(pa.ListArray.from_arrays(offsets, flat.drop_null()), " ")
         return pc.if_else(pc.equal(chains, ""), None, chains)
 
@@ -68,24 +72,33 @@ class AddressKeys:
                 (i, n) for i, n in enumerate(lengths, 1) if 8 * n >= network.prefixlen
             )
             subnets = [net.network_address.packed for net in network.subnets(new_prefix=8 * length)]
-            starts += [str(token)[: 1 + 2 * _HASH_BYTES * count] for token in self._tokens(subnets)]
+            tokens = self._tokens(subnets).to_pylist()
+            starts += [token[: 1 + 2 * _HASH_BYTES * count] for token in tokens]
         return f"^(?:{'|'.join(starts) or '!'})"
 
-    def _tokens(self, addresses: list[bytes]) -> list[str | None]:
+    def _name(self, text: str) -> str | None:
+        return "n" + self.text_hash(_bare(text)) if text.strip("-") else None
+
+    def _tokens(self, addresses: list[bytes]) -> pa.Array:
         """Hash all prefixes in one call. AES, cut short, is a keyed hash of its block."""
-        tokens = np.full(len(addresses), None)
+        data, offsets = bounds(pa.array(addresses, pa.large_binary()))
+        tokens = pa.nulls(len(addresses), pa.string())
         for size, (letter, lengths) in _FAMILIES.items():
-            places = [place for place, address in enumerate(addresses) if len(address) == size]
-            packed = np.frombuffer(b"".join([addresses[place] for place in places]), np.uint8)
-            blocks = np.zeros((len(places), len(lengths), 16), np.uint8)
+            chosen = np.diff(offsets) == size
+            if not chosen.any():
+                continue
+            packed = windows(data, offsets[:-1][chosen], size)
+            blocks = np.zeros((len(lengths), len(packed), 16), np.uint8)
             for level, length in enumerate(lengths):
-                blocks[:, level, -1] = size + length
-                blocks[:, level, :length] = packed.reshape(-1, size)[:, :length]
+                blocks[level, :, -1] = size + length
+                blocks[level, :, :length] = packed[:, :length]
             cipher = Cipher(algorithms.AES(self.key), modes.ECB()).encryptor()
-            hashes = np.frombuffer(cipher.update(blocks.tobytes()), np.uint8).reshape(-1, 16)
-            digits = hashes[:, :_HASH_BYTES].tobytes().hex(" ", _HASH_BYTES * len(lengths))
-            tokens[places] = [letter + token for token in digits.split()]
-        return list(tokens)
+            hashes = np.frombuffer(cipher.update(blocks.reshape(-1).data), np.uint8)
+            firsts = 16 * np.arange(blocks.size // 16).reshape(len(lengths), -1).T.ravel()
+            digits = np.frombuffer(hexlify(windows(hashes, firsts, _HASH_BYTES)), np.uint8)
+            texts = from_rows(digits.reshape(len(packed), -1)).cast(pa.string())
+            tokens = pc.replace_with_mask(tokens, chosen, pc.binary_replace_slice(texts, 0, 0, letter))
+        return tokens
 
 
 def _bare(text: str) -> str:

@@ -16,6 +16,8 @@ def spread(values: pa.Array, column: pa.DictionaryArray) -> pa.DictionaryArray:
     distinct = values.cast(pa.string()).dictionary_encode()
     if len(distinct.dictionary) == len(values):
         indices = column.indices
+    elif not column.null_count and not distinct.null_count:
+        indices = distinct.indices.to_numpy().take(column.indices)
     elif len(distinct.dictionary):
         indices = pc.take(distinct.indices, column.indices, boundscheck=False)
     else:

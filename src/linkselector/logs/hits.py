@@ -129,7 +129,7 @@ def _agents(agents: pa.Array, format_name: str) -> pa.Array:
     return where(present(agents), r"\\", partial(each, change=unescape))
 
 
-def _first(column: pa.Array, otherwise: pa.Array) -> pa.Array:
-    if column.null_count in (0, len(column)):
-        return otherwise if column.null_count else column
+def _first(column: pa.DictionaryArray, otherwise: pa.DictionaryArray) -> pa.DictionaryArray:
+    if column.null_count in (0, len(column)) or otherwise.null_count == len(otherwise):
+        return otherwise if column.null_count == len(column) else column
     return pc.coalesce(column.cast(pa.string()), otherwise.cast(pa.string()))

@@ -23,6 +23,7 @@ from linkselector.logs.texts import (
     even_rows,
     find_near,
     from_rows,
+    spaced,
 )
 
 _TAB, _QUOTE, _COMMA, _BACKSLASH = b'\t",\\'
@@ -45,33 +46,28 @@ class Step:
 
 def scan(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
     """Cut the named fields from each line. All are null for a line that doesn't fit the steps."""
-    data, offsets = bounds(lines)
     slices = [
-        _spans(data, offsets[at : at + _LINES_IN_CACHE + 1], steps)
+        _scan_slice(lines[at : at + _LINES_IN_CACHE], steps)
         for at in range(0, len(lines), _LINES_IN_CACHE)
     ]
     fields = {}
     for name in slices[0]:
-        starts, stops, present, copies = zip(*(spans[name] for spans in slices), strict=True)
+        views, copies = zip(*(fields_of_slice[name] for fields_of_slice in slices), strict=True)
         if all(copy is not None for copy in copies):
             fields[name] = pa.concat_arrays(copies)
-        elif any(map(np.any, present)):
-            fields[name] = encoded(data, *map(np.concatenate, (starts, stops, present)))
+        elif any(view.null_count < len(view) for view in views):
+            fields[name] = encoded(views)
     return fields
 
 
-class _Spans(NamedTuple):
-    starts: Numbers
-    stops: Numbers
-    present: Flags
+class _Field(NamedTuple):
+    view: pa.Array
     copy: pa.Array | None
     """The texts, if they have one width. Those are quickest copied while they are in the cache."""
 
 
-def _spans(whole: Bytes, offsets: Numbers, steps: Sequence[Step]) -> dict[str, _Spans]:
-    """Find each named field in the lines that lie between these offsets."""
-    base = offsets[0]
-    data, offsets = whole[base : offsets[-1]], offsets - base
+def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, _Field]:
+    data, offsets = bounds(lines)
     search = _Search(data, offsets[1:], _TAB if steps[0].end == "\t" else _QUOTE)
     cursor = offsets[:-1]
     going, fits = np.ones(len(cursor), bool), np.ones(len(cursor), bool)
@@ -89,7 +85,7 @@ def _spans(whole: Bytes, offsets: Numbers, steps: Sequence[Step]) -> dict[str, _
         present = found & fits
         rows = even_rows(data, starts, stops, present)
         copy = None if rows is None else from_rows(rows, present)
-        fields[name] = _Spans(starts + base, stops + base, present, copy)
+        fields[name] = _Field(spaced(data, starts, stops, present), copy)
     return fields
 
 
@@ -118,7 +114,7 @@ class _Search:
         return stop
 
     def _by_text(self, starts: Numbers, literal: bytes) -> Numbers:
-        """Look just after each start, as far as the first line suggests, and then search the rest."""
+        """Look just after each start, as far as the first line suggests, and then further."""
         usual = bytes(self.data[starts[0] : starts[0] + 64]).find(literal)
         reach = 8 if 0 <= usual <= 4 else 64
         near = np.searchsorted(starts, len(self.data) - reach, "right")
@@ -170,15 +166,23 @@ class _Search:
     @cached_property
     def _marks(self) -> Numbers:
         """The places of the marks, then one beyond all lines."""
-        marks = np.flatnonzero(self.data == self.mark)
-        if self.mark == _QUOTE and (self.data[marks - 1] == _BACKSLASH).any():
-            marks = np.delete(marks, np.searchsorted(marks, _escaped_quotes(self.data)))
-        return np.append(marks, 2 * len(self.data) + 1000)
+        found = np.empty(len(self.data) + 1, bool)
+        np.equal(self.data, self.mark, out=found[:-1])
+        found[-1] = True
+        if self.mark == _QUOTE and _has_backslash(self.data):
+            found[_escaped(self.data)] = False
+        marks = np.flatnonzero(found)
+        marks[-1] = 2 * len(self.data) + 1000
+        return marks
 
 
-def _escaped_quotes(data: Bytes) -> Numbers:
-    """Find the quotes that follow an odd run of backslashes."""
+def _has_backslash(data: Bytes) -> bool:
+    return bool(np.strings.find(data.view(f"S{len(data)}"), b"\\")[0] >= 0)
+
+
+def _escaped(data: Bytes) -> Numbers:
+    """Find the bytes that follow an odd run of backslashes."""
     slashes = np.flatnonzero(data == _BACKSLASH)
     run_starts = np.maximum.accumulate(np.where(np.diff(slashes, prepend=-2) > 1, slashes, 0))
     escaped: Numbers = slashes[(slashes - run_starts) % 2 == 0] + 1
-    return escaped.compress(data[escaped] == _QUOTE)
+    return escaped

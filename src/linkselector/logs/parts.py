@@ -80,8 +80,9 @@ def write_part(folder: Path, hits: pa.Table) -> Part:
         pq.write_table(
             hits.combine_chunks(),
             file,
-            compression="snappy",
-            use_dictionary=[field.name for field in SCHEMA if field.type == _TEXT],
+            compression="none",  # Dictionaries and differences leave little for it to gain.
+            use_dictionary=[name for name in SCHEMA.names if name not in ("time", "status")],
+            column_encoding={"time": "DELTA_BINARY_PACKED"},
             dictionary_pagesize_limit=1 << 30,
             write_batch_size=1 << 16,
             write_statistics=["time", "reading"],

@@ -1,5 +1,7 @@
 """Many texts that lie in one buffer: finding bytes in them, and viewing their parts as columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -13,17 +15,14 @@ _WIDEST_ROW = 40
 
 def between(data: Bytes, offsets: Numbers, present: Flags | None = None) -> pa.Array:
     """View the texts that lie between offsets."""
-    buffers = [
-        None if present is None else _bits(present),
-        pa.py_buffer(offsets),
-        pa.py_buffer(data),
-    ]
+    valid = None if present is None or present.all() else _bits(present)
+    buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
 
 
 def bounds(texts: pa.Array) -> tuple[Bytes, Numbers]:
     """Return the bytes of the texts, and where each text starts and the last one ends."""
-    _, offsets, data = texts.cast(pa.large_string()).buffers()
+    _, offsets, data = texts.cast(pa.large_binary()).buffers()
     starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
     return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
@@ -40,30 +39,36 @@ def line_ends(data: Bytes) -> Numbers:
     return 32 * places + np.bitwise_count(found - 1) + 1
 
 
-def encoded(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.DictionaryArray:
-    """Make a dictionary-encoded column of these spans."""
-    # Arrow hashes the spans where they lie, if each is followed by a null that covers the gap.
+def spaced(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Array:
+    """View spans where they lie, each followed by a null that covers the gap to the next."""
     offsets = np.empty(2 * len(starts) + 1, np.int64)
     offsets[:-1:2], offsets[1::2], offsets[-1] = starts, stops, stops[-1]
-    spans = between(data, offsets, present.astype("<u2").view(bool)).dictionary_encode()
-    places = np.frombuffer(spans.indices.buffers()[1], np.int32, len(spans))[::2].copy()
-    indices = pa.Array.from_buffers(pa.int32(), len(places), [_bits(present), pa.py_buffer(places)])
-    return pa.DictionaryArray.from_arrays(indices, spans.dictionary.cast(pa.string()), safe=False)
+    return between(data, offsets, present.astype("<u2").view(bool))
+
+
+def encoded(views: Sequence[pa.Array]) -> pa.DictionaryArray:
+    """Make one dictionary-encoded column of `spaced` views, copying only the distinct texts."""
+    chunks = pa.chunked_array(views).dictionary_encode().chunks
+    places = [np.frombuffer(some.indices.buffers()[1], np.int32, len(some)) for some in chunks]
+    absent = None
+    if any(2 * some.null_count > len(some) for some in chunks):
+        absent = np.concatenate([np.asarray(some.is_null())[::2] for some in chunks])
+    indices = np.concatenate([some[::2] for some in places])
+    values = chunks[0].dictionary.cast(pa.string())
+    return pa.DictionaryArray.from_arrays(indices, values, mask=absent, safe=False)
 
 
 def even_rows(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> Bytes | None:
     """Copy each span into a row, if all that are present have one short width, as times have."""
     first = present.argmax()
     width = int(stops[first] - starts[first])
-    if (
-        not (present[first] and 0 < width <= _WIDEST_ROW)
-        or ((stops - starts != width) & present).any()
-    ):
+    short = present[first] and 0 < width <= _WIDEST_ROW
+    if not short or ((stops - starts != width) & present).any():
         return None
-    return _windows(data, np.minimum(starts, len(data) - width), width)
+    return windows(data, np.minimum(starts, len(data) - width), width)
 
 
-def from_rows(rows: Bytes, present: Flags) -> pa.Array:
+def from_rows(rows: Bytes, present: Flags | None = None) -> pa.Array:
     """View each row of bytes as a text."""
     return between(rows, np.arange(0, rows.size + 1, rows.shape[1]), present)
 
@@ -73,14 +78,14 @@ def find_near(data: Bytes, starts: Numbers, literal: bytes, reach: int) -> Numbe
 
     `reach` is 8, 16, 32 or 64 bytes, so that a start's comparisons make the bits of one number.
     """
-    rows = _windows(data, starts, reach)
+    rows = windows(data, starts, reach)
     bits = ~np.zeros(len(starts), f"<u{reach // 8}")
     for offset, byte in enumerate(literal):
         bits &= np.packbits(rows == byte, bitorder="little").view(bits.dtype) >> offset
     return np.bitwise_count(~bits & (bits - 1)).astype(np.int64)
 
 
-def _windows(data: Bytes, starts: Numbers, width: int) -> Bytes:
+def windows(data: Bytes, starts: Numbers, width: int) -> Bytes:
     """Copy `width` bytes from each start into a row. No row may pass the end of the data."""
     rows: NDArray[np.void] = np.ndarray(len(data) - width + 1, f"V{width}", data, strides=(1,))
     return rows[starts].view(np.uint8).reshape(-1, width)
