@@ -1,4 +1,4 @@
--- Writes the stage's four tables, sorted so that the same input gives the same bytes.
+-- Writes three of the stage's tables, sorted so that the same input gives the same bytes.
 -- Reads: sessions, page_views, failures, pages, visitors.
 -- Parameters: $split, in seconds; $iis, that format's name; a path for each table.
 
@@ -8,17 +8,6 @@ COPY (
     FROM sessions
     ORDER BY session
 ) TO $sessions (FORMAT parquet);
-
--- Grain: one row per session, page and referrer. Pages are numbered in the order of their names.
-COPY (
-    SELECT session, pages.name AS page, sources.name AS referrer
-    FROM (SELECT DISTINCT session, page, referrer FROM page_views) AS views
-    JOIN pages ON views.page = pages.page
-    LEFT JOIN pages AS sources ON views.referrer = sources.page
-    ORDER BY session, views.page, views.referrer
-) TO $views (
-    FORMAT parquet, DICTIONARY_SIZE_LIMIT 200_000, STRING_DICTIONARY_PAGE_SIZE_LIMIT 100_000_000
-);
 
 -- Grain: one row per page.
 COPY (

@@ -2,12 +2,12 @@
 -- Pages are numbered in the table `pages`.
 -- Reads: hits, visitors, target_facts, referrer_facts.
 CREATE TABLE pages AS
-SELECT (row_number() OVER (ORDER BY name))::INTEGER AS page, name
+SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS page, name
 FROM (SELECT page AS name FROM target_facts UNION SELECT page FROM referrer_facts)
 WHERE name IS NOT NULL;
 
 CREATE TYPE reason AS ENUM (
-    'not_a_request', 'asset', 'feed', 'bot', 'excluded_address',
+    'excluded_address', 'not_a_request',
     'robots_txt', 'probe', 'admin', 'method', 'failed', 'redirect', 'prefetch',
     'no_agent', 'scanner', 'too_fast', 'monitor', 'no_assets', 'no_clicks',
     'embedded', 'other_device', 'excluded_path'
@@ -15,7 +15,7 @@ CREATE TYPE reason AS ENUM (
 
 CREATE TABLE requests AS
 WITH targets AS (
-    SELECT target, kind::reason AS kind, pages.page, document, excluded
+    SELECT target, try_cast(kind AS reason) AS kind, pages.page, document, excluded
     FROM target_facts LEFT JOIN pages ON target_facts.page = name
 ),
 
@@ -27,17 +27,14 @@ referrers AS (
 SELECT
     time,
     visitor,
-    hits.given,
+    given,
     targets.page,
     nullif(referrers.page, targets.page) AS referrer,
     doubtful,
     status,
     document,
     CASE
-        WHEN targets.page IS NULL OR internal THEN 'not_a_request'::reason
-        WHEN hits.given THEN NULL
-        WHEN kind IN ('asset'::reason, 'feed'::reason) THEN kind
-        WHEN bot THEN 'bot'::reason
+        WHEN given THEN NULL
         WHEN visitors.excluded THEN 'excluded_address'::reason
         WHEN kind IS NOT NULL THEN kind
         WHEN NOT is_get THEN 'method'::reason

@@ -19,7 +19,7 @@ WITH asked AS (
         ) AS misses
     FROM requests
     -- The reasons are ordered, and those up to this one say nothing of a visitor's conduct.
-    WHERE NOT given AND (reason IS NULL OR reason > 'excluded_address'::reason)
+    WHERE NOT given AND (reason IS NULL OR reason > 'not_a_request'::reason)
     GROUP BY visitor
 ),
 

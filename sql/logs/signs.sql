@@ -1,16 +1,8 @@
 -- Grain: one row, of the counts and warning signs in logs.quality.Signs.
 -- Reads: sessions, page_views, conduct, referrals, target_facts, clients.
 -- Parameters: $split, in seconds.
-WITH bursts AS (
-    SELECT count(*) AS views
-    FROM page_views
-    WHERE NOT piece AND session IN (SELECT session FROM sessions WHERE NOT given)
-    GROUP BY session, time
-    HAVING count(*) >= 3
-),
-
 -- Assets are referred by the site's own pages, so in a log with assets its host leads by far.
-referring_hosts AS (
+WITH referring_hosts AS (
     SELECT
         lower(regexp_extract(referrer, '(?i)^https?://(?:www\.)?([^/:?#]+)', 1)) AS host,
         sum(lines) AS lines,
@@ -30,17 +22,16 @@ cloudflare AS MATERIALIZED (
 clicks AS (
     SELECT (session, referrer) IN (SELECT (session, page) FROM cloudflare) AS follows_view
     FROM cloudflare
-    WHERE referrer IS NOT NULL
+    WHERE referrer >= 0
 )
 
 SELECT
     count(*) AS sessions,
     count(*) FILTER (start >= $split) AS held_out,
-    EXISTS (FROM page_views WHERE referrer IS NOT NULL) AS has_referrers,
+    EXISTS (FROM page_views WHERE referrer >= 0) AS has_referrers,
     coalesce((SELECT avg(has_agent::INTEGER) < 0.5 FROM conduct), false) AS no_agents,
     count(*) FILTER (NOT given AND seconds > 8 * 3600) AS long_sessions,
-    (SELECT coalesce(sum(views), 0) FROM bursts) / (SELECT greatest(1, count(*)) FROM page_views)
-        AS burst_share,
+    (SELECT coalesce(avg(burst::INTEGER), 0) FROM page_views) AS burst_share,
     EXISTS (FROM target_facts WHERE hash_route) AS hash_routes,
     (SELECT count(*) >= 50 AND avg(follows_view::INTEGER) < 0.5 FROM clicks) AS looks_sampled,
     (

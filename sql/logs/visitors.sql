@@ -10,7 +10,6 @@ WITH chains AS (
             THEN string_split(concat_ws(' ', forwarded, address), ' ')
         END AS hops
     FROM clients
-    WHERE near
 ),
 
 -- From the right, the first hop that is no proxy. Those further left could be made up.
@@ -25,21 +24,25 @@ resolved AS (
             hops[1]
         ) END AS address
     FROM chains
+),
+
+numbers AS (
+    SELECT hash(address, agent, session) AS key, min(client) AS visitor FROM resolved GROUP BY key
 )
 
 SELECT
     client,
-    hash(address, agent, session) AS visitor,
+    visitor,
     address,
     agent,
     agent <> 0 AS has_agent,
     hops IS NOT NULL AS forwarded,
-    session IS NOT NULL AS given,
     format,
     loads_assets,
     sends_referrers,
-    coalesce(bot, false) AS bot,
     coalesce(regexp_matches(address, $excluded), false) AS excluded,
     session IS NULL AND $device <> 'all' AND mobile IS DISTINCT FROM ($device = 'mobile')
         AS other_device
-FROM resolved JOIN agent_facts USING (agent);
+FROM resolved
+JOIN numbers ON key = hash(address, agent, session)
+JOIN agent_facts USING (agent);

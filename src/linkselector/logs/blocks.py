@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from linkselector.logs.logfile import Segment
 from linkselector.logs.readings import Reading
-from linkselector.logs.texts import Bytes, Numbers, between, line_ends
+from linkselector.logs.texts import Bytes, Numbers, between, find_all
 
 BLOCK_BYTES = 48 << 20
 
@@ -33,7 +33,7 @@ class Block:
         data = np.frombuffer(segment.text, np.uint8)
         self.buffer[self.size : self.size + len(data)] = data
         self.readings.append(segment.reading)
-        self.ends.append(line_ends(data) + self.size)
+        self.ends.append(find_all(data, ord("\n")) + (self.size + 1))
         self.size += len(data)
 
     def lines(self) -> pa.Array:

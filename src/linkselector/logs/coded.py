@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from linkselector.logs.columns import Change
 from linkselector.logs.texts import Flags, Numbers
 
-Codes = NDArray[np.int32]
+Codes = NDArray[np.integer]
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ class Coded:
         """Take a column over. Null becomes a value like any other."""
         values, indices = column.dictionary, column.indices
         if column.null_count == len(column):
-            return cls(pa.nulls(1, pa.string()), np.zeros(len(column), np.int32))
+            return cls(pa.nulls(1, pa.string()), np.broadcast_to(0, len(column)))
         if column.null_count:
             indices = indices.fill_null(len(values))
             values = pa.concat_arrays([values, pa.nulls(1, pa.string())])
         return cls(values, indices.to_numpy())
 
     def __getitem__(self, rows: Numbers) -> "Coded":
-        return Coded(self.values, self.codes.take(rows))
+        return Coded(self.values, self.codes[rows])
 
     def where(self, test: Change) -> Flags:
         """Say of each row whether its value passes a test, which sees each value once."""
@@ -80,13 +80,22 @@ class Numbering:
         return pa.array(list(self._numbers), pa.string())
 
 
-def combinations(columns: Sequence[Coded]) -> tuple[Codes, Numbers]:
-    """Number the distinct rows of some columns. Return each row's number, and a row for each."""
-    codes = columns[0].codes
-    for column in columns[1:]:
-        if len(column.values) > 1:
-            pairs = codes.astype(np.int64) << 32 | column.codes
-            codes = pa.array(pairs).dictionary_encode().indices.to_numpy()
-    examples = np.zeros(codes.max(initial=-1) + 1, np.int64)
-    examples[codes] = np.arange(len(codes))
-    return codes, examples
+def combinations(columns: Sequence[Coded]) -> tuple[Numbers, list[Coded]]:
+    """Number the distinct rows of some columns. Return each row's number, and the distinct rows."""
+    numbers = np.zeros(len(columns[0].codes), np.int64)
+    size, distinct = 1, list[Coded]()
+    for column in columns:
+        width = len(column.values)
+        if width > 1:
+            numbers = numbers * width + column.codes
+        if width > 1 and size > 1:
+            encoded = pa.array(numbers).dictionary_encode()
+            numbers, pairs = np.asarray(encoded.indices, np.int64), encoded.dictionary.to_numpy()
+        else:
+            pairs = np.arange(size * width)
+        distinct = [
+            *(some[pairs // width] for some in distinct),
+            Coded(column.values, pairs % width),
+        ]
+        size = len(pairs)
+    return numbers, distinct

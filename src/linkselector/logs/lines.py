@@ -21,6 +21,7 @@ from linkselector.logs.texts import (
     bounds,
     encoded,
     even_rows,
+    find_all,
     find_near,
     from_rows,
     spaced,
@@ -182,7 +183,7 @@ def _has_backslash(data: Bytes) -> bool:
 
 def _escaped(data: Bytes) -> Numbers:
     """Find the bytes that follow an odd run of backslashes."""
-    slashes = np.flatnonzero(data == _BACKSLASH)
+    slashes = find_all(data, _BACKSLASH)
     run_starts = np.maximum.accumulate(np.where(np.diff(slashes, prepend=-2) > 1, slashes, 0))
     escaped: Numbers = slashes[(slashes - run_starts) % 2 == 0] + 1
     return escaped

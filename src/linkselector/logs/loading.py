@@ -1,134 +1,100 @@
-"""Reading the stored hits around a period as numbers, with each distinct text listed once.
+"""Loading the stored hits around a period as the tables that the session SQL reads.
 
-Most lines are for assets and feeds. They leave only a count and a mark on their client, so that
-the SQL gets a fraction of the rows, and next to no text.
+Lines that their URL or agent alone shows to be no page view are counted here. So the SQL gets a
+fraction of the rows, and next to no text.
 """
 
-import math
-import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from functools import partial
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkselector.logs.coded import Coded, Numbering, combinations
-from linkselector.logs.parts import read_part
-from linkselector.logs.targets import ASSET
-from linkselector.logs.texts import Flags, Numbers
+from linkselector.logs.agents import describe_agents
+from linkselector.logs.parts import SCHEMA
+from linkselector.logs.pieces import MARGIN, Piece, Reducer
+from linkselector.logs.store import Store
+from linkselector.logs.targets import describe_referrers, describe_targets
+from linkselector.logs.texts import Flags
+from linkselector.pages import PageKeys
+from linkselector.settings.logs import SessionSettings
 
-# How far outside the period hits are read, to follow the sessions that cross its ends.
-MARGIN = timedelta(days=1)
-_CLIENT = ("address", "forwarded", "agent", "session", "format")
-_TEXTS = (*_CLIENT, "host", "method", "target", "referrer", "purpose")
-
-
-@dataclass(frozen=True)
-class Piece:
-    """What some stored lines come to. sql/logs/requests.sql and visitors.sql name the columns."""
-
-    hits: pa.Table
-    clients: pa.Table
-    referrals: pa.Table | None
-    """The lines of each referrer, unless one is on the site."""
-    dropped: Counter[str]
+_NO_REFERRALS = pa.schema({"referrer": pa.string(), "lines": pa.int64()}).empty_table()
 
 
-@dataclass(frozen=True)
-class Loader:
-    start: datetime
-    end: datetime
-    hosts: Sequence[str]
-    targets: Numbering = field(default_factory=Numbering)
-    referrers: Numbering = field(default_factory=Numbering)
-    agents: Numbering = field(default_factory=Numbering)
-
-    def load_part(self, path: str) -> list[Piece]:
-        return [self.load(stored) for stored in read_part(path, ["time", "status", *_TEXTS])]
-
-    def load(self, stored: pa.RecordBatch) -> Piece:
-        """Reduce stored lines to the hits that may be for the site's pages, and their clients."""
-        text = {name: Coded.of(stored[name]) for name in _TEXTS}
-        time = stored["time"].cast(pa.int64()).fill_null(-1 << 62).to_numpy() // 1_000_000
-        near, inside = self._within(time, MARGIN), self._within(time)
-        given = text["session"].where(pc.is_valid)
-        asset = text["target"].matches(ASSET) & ~given
-        own = pa.array([*self.hosts, None])
-        other_host = ~text["host"].where(partial(pc.is_in, value_set=own))
-        rows = np.flatnonzero(near & ~asset & ~other_host)
-
-        client, examples = combinations([text[name] for name in _CLIENT])
-        refers = text["referrer"].where(pc.is_valid)
-        clients = {name: text[name][examples].texts() for name in _CLIENT if name != "agent"} | {
-            "agent": self.agents(text["agent"][examples]),
-            "loads_assets": _any(client, near & asset, len(examples)),
-            "sends_referrers": _any(client, near & refers, len(examples)),
-            "near": _any(client, near, len(examples)),
-        }
-        hosts = "|".join(map(re.escape, self.hosts))
-        on_site = text["referrer"].only(rf"(?i)^https?://(?:www\.)?(?:{hosts})(?:$|[/:?#])")
-        purpose = text["purpose"][rows]
-        hits = {
-            "time": time.take(rows),
-            "client": client.take(rows),
-            "target": self.targets(text["target"][rows]),
-            "referrer": self.referrers(on_site[rows]),
-            "status": stored["status"].take(rows),
-            "given": given.take(rows),
-            "is_get": text["method"][rows].matches("^GET$"),
-            "prefetch": purpose.matches("(?i)prefetch|prerender"),
-            "internal": purpose.matches("^internal$"),
-        }
-        referrals = pa.table({"referrer": text["referrer"].values, "lines": text["referrer"].counts()})
-        dropped = Counter(
-            other_host=int(np.count_nonzero(inside & other_host)),
-            asset=int(np.count_nonzero(inside & asset & ~other_host)),
-        )
-        foreign = on_site.values.null_count == len(on_site.values)
-        return Piece(pa.table(hits), pa.table(clients), referrals if foreign else None, dropped)
-
-    def without_feeds(self, piece: Piece, feeds: Flags) -> Piece:
-        """Count out the successful requests for the targets that `feeds` marks."""
-        hits = piece.hits
-        plain = pc.and_not(pc.less(hits["status"], 400), pc.or_(hits["given"], hits["internal"]))
-        feed = feeds.take(hits["target"].to_numpy()) & plain.to_numpy()
-        lines = int(np.count_nonzero(feed & self._within(hits["time"].to_numpy())))
-        kept = hits.take(np.flatnonzero(~feed)) if feed.any() else hits
-        return Piece(kept, piece.clients, piece.referrals, piece.dropped + Counter(feed=lines))
-
-    def _within(self, time: Numbers, margin: timedelta = timedelta()) -> Flags:
-        start, end = (math.ceil(t.timestamp()) for t in (self.start - margin, self.end + margin))
-        return (time >= start) & (time < end)
-
-
-def joined(pieces: Sequence[Piece]) -> Piece:
-    """Put pieces together, numbering their clients in turn."""
-    firsts = np.cumsum([0, *(len(piece.clients) for piece in pieces)]).tolist()
-    hits = [
-        piece.hits.set_column(1, "client", [piece.hits["client"].to_numpy() + first])
-        for piece, first in zip(pieces, firsts, strict=False)
-    ]
-    clients = pa.concat_tables(piece.clients for piece in pieces)
-    referrals = [piece.referrals for piece in pieces if piece.referrals is not None]
-    return Piece(
-        pa.concat_tables(hits),
-        numbered(clients, "client"),
-        pa.concat_tables(referrals) if len(referrals) == len(pieces) else None,
-        sum((piece.dropped for piece in pieces), Counter()),
+def load(
+    store: Store, bounds: tuple[datetime, datetime], settings: SessionSettings, threads: Executor
+) -> tuple[dict[str, pa.Table], Counter[str]]:
+    """Return the tables by name, and the period's lines that they leave out, by reason."""
+    start, end = bounds
+    paths = store.paths(p for p in store.catalogue.parts if p.touches(start - MARGIN, end + MARGIN))
+    reducer = Reducer(start, end, PageKeys(settings).host_names)
+    pieces = [piece for some in threads.map(reducer.read, paths) for piece in some]
+    pieces = pieces or [reducer.reduce(pa.RecordBatch.from_pylist([], SCHEMA))]
+    described = threads.submit(describe_agents, reducer.agents.texts())
+    targets = describe_targets(reducer.targets.texts(), settings)
+    referrers = describe_referrers(reducer.referrers.texts(), settings)
+    agents = described.result()
+    sieve = _Sieve(
+        reducer,
+        unnamed=np.asarray(targets["page"].is_null()),
+        asset=_flags(pc.equal(targets["kind"], "asset")),
+        feed=_flags(pc.equal(targets["kind"], "feed")),
+        bot=_flags(agents["bot"]),
     )
+    firsts = np.cumsum([0, *(len(piece.clients) for piece in pieces)]).tolist()
+    hits, clients, dropped = zip(*threads.map(sieve.sift, pieces, firsts), strict=True)
+    referrals = [piece.referrals for piece in pieces]
+    tables = {
+        "hits": pa.concat_tables(hits),
+        "clients": pa.concat_tables(clients),
+        "target_facts": _numbered(targets, "target"),
+        "referrer_facts": _numbered(referrers, "referrer"),
+        "agent_facts": _numbered(agents, "agent"),
+        "referrals": _NO_REFERRALS if None in referrals else pa.concat_tables(referrals),
+    }
+    return tables, sum(dropped, Counter())
 
 
-def numbered(table: pa.Table, name: str) -> pa.Table:
-    """Give a table a column of its row numbers."""
-    return table.append_column(name, [np.arange(len(table), dtype=np.int32)])
+@dataclass(frozen=True)
+class _Sieve:
+    """What is known of each target and each agent, by its number."""
+
+    reducer: Reducer
+    unnamed: Flags
+    asset: Flags
+    feed: Flags
+    bot: Flags
+
+    def sift(self, piece: Piece, first_client: int) -> tuple[pa.Table, pa.Table, Counter[str]]:
+        """Keep the hits that may be people's, and the clients that say something about those."""
+        hits, clients, dropped = piece.hits, piece.clients, piece.dropped.copy()
+        target, logged = hits["target"], ~hits["given"]
+        bot = self.bot.take(clients["agent"].to_numpy())
+        reasons = {
+            "not_a_request": self.unnamed.take(target) | hits["internal"],
+            "asset": self.asset.take(target) & logged,
+            "feed": self.feed.take(target) & logged,
+            "bot": bot.take(hits["client"]),
+        }
+        inside, left = self.reducer.within(hits["time"]), np.ones(len(target), bool)
+        for reason, holds in reasons.items():
+            dropped[reason] += int(np.count_nonzero(holds & left & inside))
+            left &= ~holds
+        rows = np.flatnonzero(left)
+        kept = {name: column.take(rows) for name, column in hits.items() if name != "internal"}
+        telling = _flags(pc.or_(clients["loads_assets"], clients["sends_referrers"])) & ~bot
+        telling[kept["client"]] = True
+        kept["client"] += first_client
+        return pa.table(kept), _numbered(clients, "client", first_client).filter(telling), dropped
 
 
-def _any(groups: Numbers, flags: Flags, size: int) -> Flags:
-    """Say of each group whether one of its rows is flagged."""
-    found = np.zeros(size + 1, bool)
-    found[(groups + 1) * flags] = True
-    return found[1:]
+def _flags(column: pa.ChunkedArray) -> Flags:
+    return np.asarray(column.fill_null(False))
+
+
+def _numbered(table: pa.Table, name: str, first: int = 0) -> pa.Table:
+    return table.append_column(name, [np.arange(first, first + len(table), dtype=np.int32)])

@@ -45,12 +45,12 @@ def wanted(parts: list[Part], settings: SessionSettings) -> tuple[datetime, date
 
 def clipped(
     bounds: tuple[datetime, datetime],
-    views: tuple[int | None, int | None],
+    views: tuple[int, int] | None,
     settings: SessionSettings,
 ) -> Period:
     """Clip the bounds to the first and last page view, given in seconds, and place the split."""
     start, end = bounds
-    if views[0] is not None and views[1] is not None:
+    if views:
         first, last = datetime.fromtimestamp(views[0], UTC), datetime.fromtimestamp(views[1], UTC)
         if first < end and start <= last:
             start, end = max(start, first), min(end, last + SECOND)

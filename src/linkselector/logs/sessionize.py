@@ -3,32 +3,23 @@
 import logging
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from datetime import datetime, timedelta
+from datetime import datetime
 from pathlib import Path
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from linkselector.database import Connection, connect, run_sql
 from linkselector.files import SUMMARY
 from linkselector.logs import period, quality
 from linkselector.logs.addresses import CLOUDFLARE, PRIVATE, AddressKeys
-from linkselector.logs.agents import describe_agents
 from linkselector.logs.columns import THREADS
 from linkselector.logs.formats import IIS
-from linkselector.logs.loading import MARGIN, Loader, joined, numbered
-from linkselector.logs.parts import SCHEMA
-from linkselector.logs.store import Catalogue, Store, open_store, read_catalogue
-from linkselector.logs.summary import Period, SessionSummary
-from linkselector.logs.targets import describe_referrers, describe_targets
-from linkselector.pages import PageKeys
+from linkselector.logs.loading import load
+from linkselector.logs.sessions import cut_sessions, write_views
+from linkselector.logs.store import Catalogue, open_store, read_catalogue
+from linkselector.logs.summary import Period, ProxyEvidence, SessionSummary
 from linkselector.progress import progress
 from linkselector.settings.logs import SessionSettings
 
-TIMEOUT = timedelta(minutes=30)
-_OUTPUTS = ("sessions", "views", "visited", "failures")
+_OUTPUTS = ("sessions", "visited", "failures")
 
 logger = logging.getLogger(__name__)
 
@@ -40,60 +31,40 @@ def stored_span(store: Path) -> tuple[datetime, datetime] | None:
 
 def sessionize(store: Path, settings: SessionSettings, out: Path) -> None:
     """Write the period's sessions, views, visited pages and failures, and their summary."""
-    with open_store(store) as opened, connect(opened.folder) as database:
+    with (
+        open_store(store) as opened,
+        connect(opened.folder) as database,
+        ThreadPoolExecutor(THREADS) as threads,
+        progress("Finding people's sessions", total=3) as advance,
+    ):
         bounds = period.wanted(opened.catalogue.parts, settings)
-        limits = {"start": bounds[0].timestamp(), "end": bounds[1].timestamp()}
+        start, end = (moment.timestamp() for moment in bounds)
         addresses = AddressKeys(opened.key)
-        with progress("Finding people's sessions", total=3) as advance:
-            fates = _load(database, opened, bounds, settings)
-            advance(1)
-            _judge(database, addresses, settings)
-            advance(1)
-            run_sql(database, "logs/sessions.sql", timeout=TIMEOUT.total_seconds(), **limits)
-            seen = database.execute("SELECT first, last FROM viewed").fetchall()[0]
-            covered = period.clipped(bounds, seen, settings)
-            run_sql(
-                database,
-                "logs/outputs.sql",
-                split=covered.split.timestamp(),
-                iis=IIS,
-                **{name: str(out / f"{name}.parquet") for name in _OUTPUTS},
-            )
-        fates.update(dict(run_sql(database, "logs/fates.sql", **limits).fetchall()))
-        summary = _summarize(database, opened.catalogue, fates, covered, addresses, settings)
+        tables, fates = load(opened, bounds, settings, threads)
+        for name in list(tables):
+            database.register(name, tables.pop(name))
+        advance(1)
+        _judge(database, addresses, settings)
+        proxy = threads.submit(quality.likely_proxy, database.cursor(), addresses)
+        run_sql(database, "logs/embedded.sql")
+        run_sql(database, "logs/views.sql", start=start, end=end)
+        advance(1)
+        names = database.sql("SELECT name FROM pages ORDER BY page").to_arrow_table()["name"]
+        cut = cut_sessions(database.table("views").to_arrow_table(), start, end, names)
+        written = threads.submit(write_views, cut.page_views, names, out / "views.parquet")
+        database.register("sessions", cut.sessions).register("page_views", cut.page_views)
+        covered = period.clipped(bounds, cut.viewed, settings)
+        paths = {name: str(out / f"{name}.parquet") for name in _OUTPUTS}
+        run_sql(database, "logs/outputs.sql", split=covered.split.timestamp(), iis=IIS, **paths)
+        fates.update(dict(run_sql(database, "logs/fates.sql", start=start, end=end).fetchall()))
+        summary = _summarize(database, opened.catalogue, fates, covered, proxy.result(), settings)
+        written.result()
     summary.write(out / SUMMARY)
     logger.info("Found %d sessions with %d page views.", summary.sessions, summary.page_views)
 
 
-def _load(
-    database: Connection, store: Store, bounds: tuple[datetime, datetime], settings: SessionSettings
-) -> Counter[str]:
-    """Give the SQL the hits around the period, and the facts of each target, referrer and agent.
-
-    Returns the period's lines that it needn't see, by reason.
-    """
-    start, end = bounds
-    paths = store.paths(p for p in store.catalogue.parts if p.touches(start - MARGIN, end + MARGIN))
-    loader = Loader(start, end, PageKeys(settings).host_names)
-    with ThreadPoolExecutor(THREADS) as threads:
-        pieces = [piece for some in threads.map(loader.load_part, paths) for piece in some]
-        pieces = pieces or [loader.load(pa.RecordBatch.from_pylist([], SCHEMA))]
-        agents = threads.submit(describe_agents, loader.agents.texts())
-        targets = describe_targets(loader.targets.texts(), settings)
-        feeds = np.asarray(pc.equal(targets["kind"], "feed").fill_null(False))
-        referrers = describe_referrers(loader.referrers.texts(), settings)
-        loaded = joined(list(threads.map(partial(loader.without_feeds, feeds=feeds), pieces)))
-    database.register("target_facts", numbered(targets, "target"))
-    database.register("referrer_facts", numbered(referrers, "referrer"))
-    database.register("agent_facts", numbered(agents.result(), "agent"))
-    database.register("hits", loaded.hits)
-    database.register("clients", loaded.clients)
-    database.register("referrals", loaded.referrals or pa.table({"referrer": [""], "lines": [0]}))
-    return loaded.dropped
-
-
 def _judge(database: Connection, addresses: AddressKeys, settings: SessionSettings) -> None:
-    """Give each request the reason why it is no person's page view, if there is one."""
+    """Find the requests, and the visitors, that are not those of people reading pages."""
     named = {"peer": (), "cloudflare": CLOUDFLARE}
     proxies = [each for proxy in settings.proxy for each in named.get(proxy, [proxy])]
     run_sql(
@@ -107,7 +78,6 @@ def _judge(database: Connection, addresses: AddressKeys, settings: SessionSettin
     run_sql(database, "logs/requests.sql")
     database.unregister("hits")
     run_sql(database, "logs/robots.sql")
-    run_sql(database, "logs/embedded.sql")
 
 
 def _summarize(
@@ -115,7 +85,7 @@ def _summarize(
     catalogue: Catalogue,
     fates: Counter[str],
     covered: Period,
-    addresses: AddressKeys,
+    proxy: ProxyEvidence | None,
     settings: SessionSettings,
 ) -> SessionSummary:
     fates["unreadable"] = sum(part.unreadable for part in catalogue.parts)
@@ -136,7 +106,7 @@ def _summarize(
         daily_sessions=days,
         missing_days=missing,
         thin_days=thin,
-        proxy=quality.likely_proxy(database, addresses),
+        proxy=proxy,
         likely_site=signs.likely_site,
         has_referrers=signs.has_referrers,
         notes=list(quality.notes(signs, missing, thin, settings)),

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
-_NEWLINE = ord("\n")
 _WIDEST_ROW = 40
 
 
@@ -27,16 +26,16 @@ def bounds(texts: pa.Array) -> tuple[Bytes, Numbers]:
     return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
-def line_ends(data: Bytes) -> Numbers:
-    """Find the place that follows each newline."""
-    newlines = data == _NEWLINE
-    bits = np.packbits(newlines, bitorder="little")
+def find_all(data: Bytes, byte: int) -> Numbers:
+    """Find the places of a rare byte, looking at 32 places at once."""
+    bits = np.packbits(data == byte, bitorder="little")
     words = np.append(bits, np.zeros(-len(bits) % 4, np.uint8)).view("<u4")
     places = np.flatnonzero(words != 0)
     found = words.take(places)
-    if (found & (found - 1)).any():  # Some 32 bytes hold two newlines.
-        return np.flatnonzero(newlines) + 1
-    return 32 * places + np.bitwise_count(found - 1) + 1
+    if not (found & (found - 1)).any():
+        return 32 * places + np.bitwise_count(found - 1)
+    within = np.flatnonzero(np.unpackbits(found.view(np.uint8), bitorder="little").view(bool))
+    return 32 * places.take(within // 32) + within % 32
 
 
 def spaced(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Array:
