@@ -1,8 +1,7 @@
 """The job that parses a batch of files into parts. It can run in another process."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from linkselector.database import Connection, connect
 from linkselector.errors import LinkSelectorError
 from linkselector.files import digest_file
 from linkselector.logs.addresses import AddressKeys
-from linkselector.logs.blocks import Block, gather
+from linkselector.logs.blocks import Blocks
 from linkselector.logs.columns import THREADS
 from linkselector.logs.logfile import LogFile, Segment
 from linkselector.logs.parser import Parser
@@ -21,8 +20,6 @@ from linkselector.logs.visits import is_table, read_visits
 from linkselector.progress import progress
 from linkselector.settings.logs import IngestSettings
 from linkselector.tables import NoHeader
-
-Parsed = tuple[list[Part], list[Tally]]
 
 
 @dataclass(frozen=True)
@@ -35,19 +32,30 @@ class Batch:
 
 
 def parse_batch(batch: Batch) -> tuple[list[Reading], list[Part]]:
-    """Parse what is new in the files. One thread reads while the others parse blocks."""
+    """Parse what is new in the files, a block in each thread."""
     parts: list[Part] = []
+    parsed: dict[int, tuple[list[Reading], list[Part], list[Tally]]] = {}
+
+    def work() -> None:
+        with closing(blocks):
+            for block in blocks:
+                written, tallies = parser.parse(block)
+                parsed[block.number] = block.readings, written, tallies
+                advance(sum(tally.lines for tally in tallies))
+
     # Once it has freed this much at once, glibc reuses memory, which halves the page faults' time.
     bytes(30 << 20)
     with connect(batch.folder) as database, progress("Reading logs") as advance:
         database.execute("SET threads = 1")
         parser = Parser(batch.settings, batch.folder, AddressKeys(batch.key), database)
-        blocks = gather(_segments(batch, parser, parts), at_once=THREADS + 1)
-        for block, (written, tallies) in _in_threads(parser.parse, blocks):
-            parts += written
-            for reading, tally in zip(block.readings, tallies, strict=True):
-                reading.add(tally)
-            advance(sum(tally.lines for tally in tallies))
+        blocks = Blocks(_segments(batch, parser, parts))
+        with ThreadPoolExecutor(THREADS) as threads, closing(blocks):
+            for worker in [threads.submit(work) for _ in range(THREADS)]:
+                worker.result()
+    for _, (readings, written, tallies) in sorted(parsed.items()):
+        parts += written
+        for reading, tally in zip(readings, tallies, strict=True):
+            reading.add(tally)
     return batch.readings, parts
 
 
@@ -83,17 +91,3 @@ def _table_parts(reading: Reading, batch: Batch, database: Connection) -> list[P
         reading.error, reading.trusted = str(error), False
         return []
     return [write_part(batch.folder, visits)] if len(visits) else []
-
-
-def _in_threads(
-    parse: Callable[[Block], Parsed], blocks: Iterable[Block]
-) -> Iterator[tuple[Block, Parsed]]:
-    """Parse blocks in order, reading no further ahead than the threads need."""
-    waiting: deque[tuple[Block, Future[Parsed]]] = deque()
-    with ThreadPoolExecutor(THREADS) as threads:
-        for block in blocks:
-            waiting.append((block, threads.submit(parse, block)))
-            if len(waiting) > THREADS:
-                done, parsed = waiting.popleft()
-                yield done, parsed.result()
-        yield from ((done, parsed.result()) for done, parsed in waiting)

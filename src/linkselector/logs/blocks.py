@@ -1,23 +1,26 @@
 """Gathering lines into blocks, so that small files cost no more than large ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import count
+from threading import Lock
 
 import numpy as np
 import pyarrow as pa
 
 from linkselector.logs.logfile import Segment
 from linkselector.logs.readings import Reading
-from linkselector.logs.texts import Bytes, Numbers, between, find_all
+from linkselector.logs.texts import Bytes, Flags, Numbers, between, find_all
 
 BLOCK_BYTES = 48 << 20
+_NEWLINE, _COMMENT = b"\n#"
 
 
 @dataclass
 class Block:
     """The lines of segments that share a `#Fields` header, end to end in one buffer."""
 
+    number: int
     buffer: Bytes
     header: str
     size: int = 0
@@ -25,6 +28,8 @@ class Block:
     """Each segment's reading."""
     ends: list[Numbers] = field(default_factory=list)
     """Where each segment's lines end."""
+    entries: list[Flags] = field(default_factory=list)
+    """Which of each segment's lines are neither empty nor comments."""
 
     def takes(self, segment: Segment) -> bool:
         return segment.header == self.header and self.size + len(segment.text) <= len(self.buffer)
@@ -33,27 +38,45 @@ class Block:
         data = np.frombuffer(segment.text, np.uint8)
         self.buffer[self.size : self.size + len(data)] = data
         self.readings.append(segment.reading)
-        self.ends.append(find_all(data, ord("\n")) + (self.size + 1))
+        ends = find_all(data, _NEWLINE) + 1
+        firsts = data.take(np.append(0, ends[:-1]))
+        self.entries.append((firsts != _NEWLINE) & (firsts != _COMMENT))
+        self.ends.append(ends + self.size)
         self.size += len(data)
 
     def lines(self) -> pa.Array:
         return between(self.buffer, np.concatenate([[0], *self.ends]))
 
 
-def gather(segments: Iterable[Segment], at_once: int) -> Iterator[Block]:
-    """Yield blocks, of which only the latest `at_once` hold, counting the one being filled.
+class Blocks:
+    """Deals segments out as numbered blocks, to threads that each read a block and then parse it."""
 
-    Their buffers are used again, because fresh memory costs more than the parsing of what it holds.
-    """
-    buffers = cycle(np.empty(BLOCK_BYTES, np.uint8) for _ in range(at_once))
-    block = None
-    for segment in segments:
-        if block is None or not block.takes(segment):
-            if block:
-                yield block
-            size = len(segment.text)
-            buffer = next(buffers) if size <= BLOCK_BYTES else np.empty(size, np.uint8)
-            block = Block(buffer, segment.header)
-        block.add(segment)
-    if block:
-        yield block
+    def __init__(self, segments: Iterator[Segment]) -> None:
+        self._segments = segments
+        self._held: Segment | None = None
+        self._numbers, self._lock = count(), Lock()
+
+    def __iter__(self) -> Iterator[Block]:
+        """Yield blocks that share a buffer: fresh memory costs more than parsing what it holds."""
+        buffer = np.empty(BLOCK_BYTES, np.uint8)
+        while block := self._fill(buffer):
+            yield block
+
+    def close(self) -> None:
+        """Deal no more."""
+        with self._lock:
+            self._segments, self._held = iter(()), None
+
+    def _fill(self, buffer: Bytes) -> Block | None:
+        with self._lock:
+            segment = self._held or next(self._segments, None)
+            if segment is None:
+                return None
+            if len(segment.text) > len(buffer):
+                buffer = np.empty(len(segment.text), np.uint8)
+            block = Block(next(self._numbers), buffer, segment.header)
+            while segment and block.takes(segment):
+                block.add(segment)
+                segment = next(self._segments, None)
+            self._held = segment
+            return block

@@ -18,7 +18,7 @@ from linkselector.logs.hits import to_hits
 from linkselector.logs.logfile import MAX_LINE
 from linkselector.logs.parts import Part, hits_table, write_part
 from linkselector.logs.readings import Tally
-from linkselector.logs.texts import Numbers, bounds
+from linkselector.logs.texts import Flags, Numbers, bounds
 from linkselector.logs.times import Clock
 from linkselector.settings.logs import IngestSettings
 
@@ -35,6 +35,10 @@ class _Found:
     columns: Fields
     cause: str | None = None
 
+    def counts(self, sizes: Sequence[int]) -> Numbers:
+        """Count the lines in each of the block's segments, which have these sizes."""
+        return np.diff(np.searchsorted(self.rows, np.cumsum([0, *sizes])))
+
 
 @dataclass(frozen=True)
 class Parser:
@@ -46,13 +50,14 @@ class Parser:
     def parse(self, block: Block) -> tuple[list[Part], list[Tally]]:
         """Write the block's hits, and tally each of its segments."""
         lines, sizes = block.lines(), [len(ends) for ends in block.ends]
-        files = np.repeat([reading.file for reading in block.readings], sizes)
-        readings = np.repeat([reading.number for reading in block.readings], sizes)
+        numbers = [(reading.file, reading.number) for reading in block.readings]
         formats = candidates(self.settings.log_format, block.header)
         with self.database.cursor() as database:
-            found = list(self._read(lines, formats, database))
+            found = list(self._read(lines, np.concatenate(block.entries), formats, database))
         tables = [
-            hits_table(some.format, files[some.rows], readings[some.rows], some.columns)
+            hits_table(
+                some.format, *np.repeat(np.transpose(numbers), some.counts(sizes), 1), some.columns
+            )
             for some in found
             if len(some.rows)
         ]
@@ -60,12 +65,10 @@ class Parser:
         return parts, _tallies(found, sizes)
 
     def _read(
-        self, lines: pa.Array, formats: Sequence[Format], database: Connection
+        self, lines: pa.Array, left: Flags, formats: Sequence[Format], database: Connection
     ) -> Iterator[_Found]:
         """Try the likeliest format on all lines, then the others on the rest, then mend those."""
-        data, offsets = bounds(lines)
-        left = ~np.isin(data[offsets[:-1]], list(b"#\n"))
-        short = np.diff(offsets) <= MAX_LINE
+        short = np.diff(bounds(lines)[1]) <= MAX_LINE
         sample = lines.take(np.linspace(0, len(lines) - 1, _SAMPLE_LINES).astype(int))
         likeliest = max(formats, key=lambda form: form.suits(sample).true_count)
         others = [(form, mend) for mend in (False, True) for form in formats]
@@ -82,7 +85,7 @@ class Parser:
                 zone = "UTC" if form.utc else self.settings.timezone
                 clock = Clock(database, zone, form.time_patterns)
                 readable, columns, cause = to_hits(fields, form.name, clock, self.addresses)
-                read = rows[np.asarray(readable)]
+                read = rows[np.asarray(readable)] if readable.false_count else rows
                 left[read] = False
                 yield _Found(form.name, read, columns, cause)
         yield self._unreadable(lines, np.flatnonzero(left))
@@ -100,7 +103,7 @@ def _tallies(found: list[_Found], sizes: list[int]) -> list[Tally]:
     cause = next((some.cause for some in found if some.cause), "")
     formats: list[Counter[str]] = [Counter() for _ in sizes]
     for some in readable:
-        counts = np.diff(np.searchsorted(some.rows, firsts))
+        counts = some.counts(sizes)
         for segment in np.flatnonzero(counts).tolist():
             formats[segment][str(some.format)] += int(counts[segment])
     failures = np.split(unreadable.rows, np.searchsorted(unreadable.rows, firsts[1:-1]))

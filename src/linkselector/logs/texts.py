@@ -16,14 +16,18 @@ def between(data: Bytes, offsets: Numbers, present: Flags | None = None) -> pa.A
     """View the texts that lie between offsets."""
     valid = None if present is None or present.all() else _bits(present)
     buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
-    return pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+    kind = pa.string() if offsets.dtype == np.int32 else pa.large_string()
+    return pa.Array.from_buffers(kind, len(offsets) - 1, buffers)
 
 
 def bounds(texts: pa.Array) -> tuple[Bytes, Numbers]:
     """Return the bytes of the texts, and where each text starts and the last one ends."""
-    _, offsets, data = texts.cast(pa.large_binary()).buffers()
-    starts = np.frombuffer(offsets, np.int64, len(texts) + 1, 8 * texts.offset)
-    return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - starts[0]
+    _, offsets, data = texts.buffers()
+    wide = texts.type in (pa.large_string(), pa.large_binary())
+    starts = np.frombuffer(offsets, np.int64 if wide else np.int32)[texts.offset :][
+        : len(texts) + 1
+    ]
+    return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - np.int64(starts[0])
 
 
 def find_all(data: Bytes, byte: int) -> Numbers:
@@ -40,7 +44,7 @@ def find_all(data: Bytes, byte: int) -> Numbers:
 
 def spaced(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Array:
     """View spans where they lie, each followed by a null that covers the gap to the next."""
-    offsets = np.empty(2 * len(starts) + 1, np.int64)
+    offsets = np.empty(2 * len(starts) + 1, np.int32)
     offsets[:-1:2], offsets[1::2], offsets[-1] = starts, stops, stops[-1]
     return between(data, offsets, present.astype("<u2").view(bool))
 
@@ -53,7 +57,7 @@ def encoded(views: Sequence[pa.Array]) -> pa.DictionaryArray:
     if any(2 * some.null_count > len(some) for some in chunks):
         absent = np.concatenate([np.asarray(some.is_null())[::2] for some in chunks])
     indices = np.concatenate([some[::2] for some in places])
-    values = chunks[0].dictionary.cast(pa.string())
+    values = chunks[0].dictionary
     return pa.DictionaryArray.from_arrays(indices, values, mask=absent, safe=False)
 
 
@@ -69,7 +73,7 @@ def even_rows(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> B
 
 def from_rows(rows: Bytes, present: Flags | None = None) -> pa.Array:
     """View each row of bytes as a text."""
-    return between(rows, np.arange(0, rows.size + 1, rows.shape[1]), present)
+    return between(rows, np.arange(0, rows.size + 1, rows.shape[1], np.int32), present)
 
 
 def find_near(data: Bytes, starts: Numbers, literal: bytes, reach: int) -> Numbers:
