@@ -2,8 +2,10 @@
 
 import random
 
+import pyarrow as pa
 import pytest
 
+from linkselector.logs.targets import logged_keys
 from linkselector.pages import PageKeys, loose_key
 from linkselector.settings.site import SiteSettings
 
@@ -45,9 +47,12 @@ def test_links_and_logged_targets_get_the_same_lasting_key(url, key):
 def test_the_shortcut_for_plain_targets_agrees_with_the_url_parser():
     chance = random.Random(0)
     pieces = ["/", "/", "a", "B_", ".", "index.php", "?", "=", "p=1", "utm_id=", "+", "~", "é", "&"]
-    for _ in range(5000):
-        target = "/" + "".join(chance.choices(pieces, k=chance.randrange(6)))
-        assert KEYS.logged(target) == KEYS.key(KEYS.url(target))
+    targets = ["/" + "".join(chance.choices(pieces, k=chance.randrange(6))) for _ in range(5000)]
+    for changes in ({}, {"index_file": [], "ignore_parameter": ["P"]}, {"index_file": ["A"]}):
+        settings = SiteSettings(site="example.org", **changes)
+        keys = PageKeys(settings)
+        parsed = [keys.key(keys.url(target)) for target in targets]
+        assert logged_keys(pa.array(targets), settings).to_pylist() == parsed
 
 
 def test_two_slashes_start_a_host_in_a_link_but_a_path_in_a_log():

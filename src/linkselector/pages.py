@@ -18,8 +18,6 @@ TRACKING = (
 )
 _PATH_SESSION = re.compile(PATH_SESSION)
 _TRACKING = re.compile(TRACKING, re.IGNORECASE)
-# A path and at most one parameter, with nothing in them to resolve, escape or sort.
-_PLAIN = re.compile(r"(?:/[\w~/-]*)?/([\w~-]*(?:\.\w+)?)(?:\?([\w-]+=[\w.+-]*))?", re.ASCII)
 
 
 class PageKeys:
@@ -60,10 +58,6 @@ class PageKeys:
 
     def logged(self, target: str) -> str | None:
         """Name a logged request target, in which a leading `//` is a path and not a host."""
-        if plain := _PLAIN.fullmatch(target):
-            file, pair = plain.groups()
-            if file.lower() not in self._index_files and (not pair or self._names_page(pair)):
-                return target
         return self.key(self.origin + target if target.startswith("/") else target)
 
     def owns(self, host: str) -> bool:

@@ -49,7 +49,7 @@ class Block:
 
 
 class Blocks:
-    """Deals segments out as numbered blocks, to threads that each read a block and then parse it."""
+    """Deals segments out as numbered blocks, to threads that each read one and then parse it."""
 
     def __init__(self, segments: Iterator[Segment]) -> None:
         self._segments = segments

@@ -1,13 +1,18 @@
 """What a request is for, going by its URL alone, and which page a target or referrer names."""
 
+import re
 from fnmatch import fnmatchcase
 from urllib.parse import unquote
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkselector.pages import PageKeys
+from linkselector.logs.columns import each, rewrite
+from linkselector.logs.texts import Flags
+from linkselector.pages import TRACKING, PageKeys
 from linkselector.settings.logs import SessionSettings
+from linkselector.settings.site import SiteSettings
 
 ASSET = (
     r"(?i)^[^?]*\.(?:css|m?js|map|json|wasm|webmanifest|xslt?|htc|axd|swf|class|jar"
@@ -18,6 +23,8 @@ ASSET = (
 _DOCUMENT = (
     r"(?i)^[^?]*\.(?:pdf|docx?|xlsx?|pptx?|od[pst]|rtf|txt|csv|epub|zip|t?gz|dmg|exe)(?:$|\?)"
 )
+# A path and at most one parameter, with nothing in them to resolve, escape or sort.
+_PLAIN = r"^(?:/[\w~/-]*)?/[\w~-]*(?:\.\w+)?(?:\?[\w-]+=[\w.+-]*)?$"
 # The first that matches is a target's kind.
 _KINDS = {
     "asset": ASSET,
@@ -38,49 +45,54 @@ _KINDS = {
 
 def describe_targets(targets: pa.Array, settings: SessionSettings) -> pa.Table:
     """Give each distinct target its key, its kind if it is no page, and the filters' verdict."""
-    keys = PageKeys(settings)
-    pages = [target and keys.logged(target) for target in targets.to_pylist()]
-    names = pa.array(pages, pa.string())
-    matches = [pc.match_substring_regex(names, rule, ignore_case=True) for rule in _KINDS.values()]
+    pages = logged_keys(targets, settings)
+    matches = [pc.match_substring_regex(pages, rule, ignore_case=True) for rule in _KINDS.values()]
     return pa.table(
         {
-            "hash_route": pc.match_substring_regex(targets, "#!?/"),
+            "page": pages,
             "kind": pc.case_when(pc.make_struct(*matches), *_KINDS),
-            "page": names,
-            "document": pc.match_substring_regex(names, _DOCUMENT),
-            "excluded": pa.array([_excluded(page or "", settings) for page in pages], pa.bool_()),
+            "document": pc.match_substring_regex(pages, _DOCUMENT),
+            "hash_route": pc.match_substring_regex(targets, "#!?/"),
+            "excluded": _excluded(pages, settings),
         }
     )
 
 
 def describe_referrers(referrers: pa.Array, settings: SessionSettings) -> pa.Table:
-    """Give each distinct referrer its page key, if it is on the site.
+    """Give each distinct referrer, which is a whole URL, its page key if it is on the site.
 
     A browser cuts a referrer to its origin when it leaves that origin, so a bare origin other than
     the homepage's is `doubtful`: it may stand for any page.
     """
-    keys = PageKeys(settings)
-    urls = referrers.fill_null("").to_pylist()
-    pages = [
-        keys.logged(url.removeprefix(keys.origin))
-        if url.startswith(keys.origin + "/")
-        else url and keys.key(url) or None
-        for url in urls
-    ]
-    doubtful = [url.rstrip("/").count("/") == 2 and url.rstrip("/") != keys.origin for url in urls]
-    return pa.table(
-        {
-            "page": pa.array(pages, pa.string()),
-            "doubtful": pa.array(doubtful, pa.bool_()),
-        }
+    origin = PageKeys(settings).origin
+    targets = rewrite(referrers, [(f"^{re.escape(origin)}/", "/")])
+    bare = pc.ascii_rtrim(referrers, "/")
+    doubtful = pc.and_(pc.equal(pc.count_substring(bare, "/"), 2), pc.not_equal(bare, origin))
+    return pa.table({"page": logged_keys(targets, settings), "doubtful": doubtful.fill_null(False)})
+
+
+def logged_keys(targets: pa.Array, settings: SiteSettings) -> pa.Array:
+    """Name the targets' pages. Most are their own key, and never reach the URL parser."""
+    files = "|".join(map(re.escape, settings.index_file)) or "/"
+    parameters = "|".join([TRACKING, *map(re.escape, settings.ignore_parameter)])
+    special = pc.match_substring_regex(targets, rf"(?i)/(?:{files})(?:$|\?)|\?(?:{parameters})=")
+    plain = pc.and_not(pc.match_substring_regex(targets, _PLAIN), special).fill_null(True)
+    others = pc.invert(plain)
+    keys = each(targets.filter(others), PageKeys(settings).logged)
+    return pc.replace_with_mask(targets, others, keys)
+
+
+def _excluded(pages: pa.Array, settings: SessionSettings) -> Flags:
+    excluded = np.zeros(len(pages), bool)
+    if settings.include_path:
+        excluded |= ~_matching(pages, settings.include_path)
+    if settings.exclude_path:
+        excluded |= _matching(pages, settings.exclude_path)
+    return excluded
+
+
+def _matching(pages: pa.Array, globs: list[str]) -> Flags:
+    texts = map(unquote, pages.fill_null("").to_pylist())
+    return np.array(
+        [any(fnmatchcase(text, unquote(glob)) for glob in globs) for text in texts], bool
     )
-
-
-def _excluded(page: str, settings: SessionSettings) -> bool:
-    if settings.include_path and not _matches(page, settings.include_path):
-        return True
-    return bool(settings.exclude_path) and _matches(page, settings.exclude_path)
-
-
-def _matches(page: str, globs: list[str]) -> bool:
-    return any(fnmatchcase(unquote(page), unquote(glob)) for glob in globs)
