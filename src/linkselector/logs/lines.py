@@ -7,7 +7,6 @@ one costs about thirty times as much as a search for each field's end.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -19,12 +18,9 @@ from linkselector.logs.texts import (
     Numbers,
     between,
     bounds,
-    encoded,
-    even_rows,
+    cut,
     find_all,
     find_near,
-    from_rows,
-    spaced,
 )
 
 _TAB, _QUOTE, _COMMA, _BACKSLASH = b'\t",\\'
@@ -52,22 +48,15 @@ def scan(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
         for at in range(0, len(lines), _LINES_IN_CACHE)
     ]
     fields = {}
-    for name in slices[0]:
-        views, copies = zip(*(fields_of_slice[name] for fields_of_slice in slices), strict=True)
-        if all(copy is not None for copy in copies):
-            fields[name] = pa.concat_arrays(copies)
-        elif any(view.null_count < len(view) for view in views):
-            fields[name] = encoded(views)
+    for name in list(slices[0]):
+        column = pa.chunked_array([some.pop(name) for some in slices])
+        if column.null_count < len(column):  # All but the time repeat enough to be worth encoding.
+            column = column if name == "time" else column.dictionary_encode()
+            fields[name] = column.combine_chunks()
     return fields
 
 
-class _Field(NamedTuple):
-    view: pa.Array
-    copy: pa.Array | None
-    """The texts, if they have one width. Those are quickest copied while they are in the cache."""
-
-
-def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, _Field]:
+def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
     data, offsets = bounds(lines)
     search = _Search(data, offsets[1:], _TAB if steps[0].end == "\t" else _QUOTE)
     cursor = offsets[:-1]
@@ -81,13 +70,7 @@ def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, _Field]:
         if step.name:
             spans[step.name] = (cursor, stop, found)
         cursor, going = np.minimum(stop + len(step.end.encode()), search.line_ends), found
-    fields = {}
-    for name, (starts, stops, found) in spans.items():
-        present = found & fits
-        rows = even_rows(data, starts, stops, present)
-        copy = None if rows is None else from_rows(rows, present)
-        fields[name] = _Field(spaced(data, starts, stops, present), copy)
-    return fields
+    return {name: cut(data, start, stop, ok & fits) for name, (start, stop, ok) in spans.items()}
 
 
 @dataclass

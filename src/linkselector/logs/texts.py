@@ -1,9 +1,8 @@
 """Many texts that lie in one buffer: finding bytes in them, and viewing their parts as columns."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Bytes = NDArray[np.uint8]
@@ -42,23 +41,17 @@ def find_all(data: Bytes, byte: int) -> Numbers:
     return 32 * places.take(within // 32) + within % 32
 
 
-def spaced(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Array:
-    """View spans where they lie, each followed by a null that covers the gap to the next."""
-    offsets = np.empty(2 * len(starts) + 1, np.int32)
-    offsets[:-1:2], offsets[1::2], offsets[-1] = starts, stops, stops[-1]
-    return between(data, offsets, present.astype("<u2").view(bool))
-
-
-def encoded(views: Sequence[pa.Array]) -> pa.DictionaryArray:
-    """Make one dictionary-encoded column of `spaced` views, copying only the distinct texts."""
-    chunks = pa.chunked_array(views).dictionary_encode().chunks
-    places = [np.frombuffer(some.indices.buffers()[1], np.int32, len(some)) for some in chunks]
-    absent = None
-    if any(2 * some.null_count > len(some) for some in chunks):
-        absent = np.concatenate([np.asarray(some.is_null())[::2] for some in chunks])
-    indices = np.concatenate([some[::2] for some in places])
-    values = chunks[0].dictionary
-    return pa.DictionaryArray.from_arrays(indices, values, mask=absent, safe=False)
+def cut(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Array:
+    """Copy spans, which come in order, into a column."""
+    if not present.any():
+        return pa.nulls(len(present), pa.string())
+    if (rows := even_rows(data, starts, stops, present)) is not None:
+        return from_rows(rows, present)
+    offsets = np.empty(2 * len(starts), np.int32)
+    offsets[::2], offsets[1::2] = starts, stops
+    spans = np.arange(0, len(offsets), 2, np.int32)
+    chosen = pa.array(spans, mask=None if present.all() else ~present)
+    return pc.take(between(data, offsets), chosen, boundscheck=False)
 
 
 def even_rows(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> Bytes | None:
