@@ -1,5 +1,7 @@
--- Grain: one row per line, in the lines' order: its values at $pointers. All NULL if it is no JSON.
+-- Grain: one row per line, in the lines' order: the values that $shape names. NULL if it is no JSON.
 -- Reads: lines.
-CREATE OR REPLACE TEMP TABLE json_values AS
-SELECT try(json_extract_string(line, $pointers)) AS found
+SET VARIABLE shape = $shape;
+
+CREATE OR REPLACE TEMP VIEW json_values AS
+SELECT try(from_json(line, getvariable('shape'))) AS found
 FROM lines;

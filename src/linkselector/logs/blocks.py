@@ -13,6 +13,7 @@ from linkselector.logs.readings import Reading
 from linkselector.logs.texts import Bytes, Flags, Numbers, between, find_all
 
 BLOCK_BYTES = 48 << 20
+_BYTES_IN_CACHE = 1 << 19
 _NEWLINE, _COMMENT = b"\n#"
 
 
@@ -23,29 +24,37 @@ class Block:
     number: int
     buffer: Bytes
     header: str
-    size: int = 0
     readings: list[Reading] = field(default_factory=list)
     """Each segment's reading."""
-    ends: list[Numbers] = field(default_factory=list)
-    """Where each segment's lines end."""
-    entries: list[Flags] = field(default_factory=list)
-    """Which of each segment's lines are neither empty nor comments."""
+    _limits: list[int] = field(default_factory=lambda: [0])
+    _offsets: list[Numbers] = field(default_factory=lambda: [np.zeros(1, np.int64)])
+    _firsts: list[Bytes] = field(default_factory=list)
 
     def takes(self, segment: Segment) -> bool:
-        return segment.header == self.header and self.size + len(segment.text) <= len(self.buffer)
+        fits = self._limits[-1] + len(segment.text) <= len(self.buffer)
+        return fits and segment.header == self.header
 
     def add(self, segment: Segment) -> None:
-        data = np.frombuffer(segment.text, np.uint8)
-        self.buffer[self.size : self.size + len(data)] = data
+        start, end = self._limits[-1], self._limits[-1] + len(segment.text)
+        self.buffer[start:end] = np.frombuffer(segment.text, np.uint8)
         self.readings.append(segment.reading)
-        ends = find_all(data, _NEWLINE) + 1
-        firsts = data.take(np.append(0, ends[:-1]))
-        self.entries.append((firsts != _NEWLINE) & (firsts != _COMMENT))
-        self.ends.append(ends + self.size)
-        self.size += len(data)
+        self._limits.append(end)
+        if end - self._offsets[-1][-1] >= _BYTES_IN_CACHE:
+            self._find_lines()
 
-    def lines(self) -> pa.Array:
-        return between(self.buffer, np.concatenate([[0], *self.ends]))
+    def lines(self) -> tuple[pa.Array, Flags, Numbers]:
+        """Return the lines, which of them are entries, and how many each segment has."""
+        self._find_lines()
+        offsets, firsts = np.concatenate(self._offsets), np.concatenate(self._firsts)
+        entries = (firsts != _NEWLINE) & (firsts != _COMMENT)
+        return between(self.buffer, offsets), entries, np.diff(offsets.searchsorted(self._limits))
+
+    def _find_lines(self) -> None:
+        start, end = self._offsets[-1][-1], self._limits[-1]
+        if start < end:
+            ends = find_all(self.buffer[start:end], _NEWLINE) + (start + 1)
+            self._offsets.append(ends)
+            self._firsts.append(self.buffer.take(np.append(start, ends[:-1])))
 
 
 class Blocks:

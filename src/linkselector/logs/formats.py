@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkselector.database import Connection, run_sql
+from linkselector.database import Connection
 from linkselector.logs.columns import Fields, rewrite
+from linkselector.logs.json_lines import json_fields
 from linkselector.logs.lines import Step, scan
 from linkselector.logs.templates import NGINX, compile_format, steps_of
 
@@ -45,20 +45,7 @@ class Format:
         return rewrite(lines, _TEXT_REPAIRS if self.steps else _JSON_REPAIRS)
 
     def fields(self, lines: pa.Array, database: Connection) -> Fields:
-        if self.steps:
-            return scan(lines, self.steps)
-        places = [(name, f"/{key}") for name, keys in self.keys.items() for key in keys]
-        database.register("lines", pa.table({"line": lines}))
-        found = run_sql(database, "logs/json_values.sql", pointers=[key for _, key in places])
-        values = found.table("json_values").to_arrow_table().column(0).combine_chunks()
-        cells, width = values.flatten(), len(places)
-        used = np.asarray(cells.is_valid()).reshape(-1, width).any(axis=0)
-        starts = pa.array(np.asarray(values.offsets[:-1]), mask=np.asarray(values.is_null()))
-        fields: Fields = {}
-        for place in np.flatnonzero(used).tolist():
-            name, column = places[place][0], cells.take(pc.add(starts, place))
-            fields[name] = pc.coalesce(fields[name], column) if name in fields else column
-        return fields
+        return scan(lines, self.steps) if self.steps else json_fields(lines, self.keys, database)
 
 
 _COMBINED = (

@@ -23,7 +23,7 @@ from linkselector.logs.texts import (
     find_near,
 )
 
-_TAB, _QUOTE, _COMMA, _BACKSLASH = b'\t",\\'
+_QUOTE, _COMMA, _BACKSLASH = b'",\\'
 _MOST_TRIES = 32
 _LINES_IN_CACHE = 20_000
 
@@ -58,7 +58,7 @@ def scan(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
 
 def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
     data, offsets = bounds(lines)
-    search = _Search(data, offsets[1:], _TAB if steps[0].end == "\t" else _QUOTE)
+    search = _Search(data, offsets[1:], _mark(steps))
     cursor = offsets[:-1]
     going, fits = np.ones(len(cursor), bool), np.ones(len(cursor), bool)
     spans = {}
@@ -73,6 +73,13 @@ def _scan_slice(lines: pa.Array, steps: Sequence[Step]) -> dict[str, pa.Array]:
     return {name: cut(data, start, stop, ok & fits) for name, (start, stop, ok) in spans.items()}
 
 
+def _mark(steps: Sequence[Step]) -> int:
+    """Choose a byte that stands between most fields and seldom within them."""
+    first = steps[0].end
+    sole = len(first.encode()) == 1 and all(step.end in (first, "\n") for step in steps)
+    return ord(first) if sole or first == "\t" else _QUOTE
+
+
 @dataclass
 class _Search:
     """Finds a literal in every line at once. Where a line has none, the result is its end."""
@@ -80,15 +87,13 @@ class _Search:
     data: Bytes
     line_ends: Numbers
     mark: int
-    """A byte that stands between most fields and seldom within them."""
     place: Numbers | None = None
     """For each line, the number of the first mark that no field has used."""
 
     def field_ends(self, starts: Numbers, step: Step) -> Numbers:
         starts = np.minimum(starts + step.width, self.line_ends)
-        if chr(self.mark) in step.end:
-            return self._by_mark(starts, step.end.encode())
-        stop = self._by_text(starts, step.end.encode())
+        find = self._by_mark if chr(self.mark) in step.end else self._by_text
+        stop = find(starts, step.end.encode())
         if step.name == "forwarded" and step.end.startswith(" "):  # An unquoted list holds ", ".
             for _ in range(_MOST_TRIES):
                 listed = (self.data[stop - 1] == _COMMA) & (stop < self.line_ends)

@@ -5,7 +5,6 @@ from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-import numpy as np
 import xxhash
 
 from linkselector.archives import DamagedArchive, TruncatedArchive, open_content
@@ -142,7 +141,7 @@ class LogFile:
 
 def _clean(data: bytes, *, quoted: bool) -> bytes:
     """Make text UTF-8 with plain newlines. Other bytes become escapes, as Apache writes them."""
-    if np.frombuffer(data, np.uint8).max(initial=0) > 127:
+    if not data.isascii():
         data = data.decode("utf-8", "backslashreplace").encode()
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")

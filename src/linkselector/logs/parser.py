@@ -35,9 +35,9 @@ class _Found:
     columns: Fields
     cause: str | None = None
 
-    def counts(self, sizes: Sequence[int]) -> Numbers:
+    def counts(self, sizes: Numbers) -> Numbers:
         """Count the lines in each of the block's segments, which have these sizes."""
-        return np.diff(np.searchsorted(self.rows, np.cumsum([0, *sizes])))
+        return np.diff(np.searchsorted(self.rows, np.append(0, sizes.cumsum())))
 
 
 @dataclass(frozen=True)
@@ -49,11 +49,11 @@ class Parser:
 
     def parse(self, block: Block) -> tuple[list[Part], list[Tally]]:
         """Write the block's hits, and tally each of its segments."""
-        lines, sizes = block.lines(), [len(ends) for ends in block.ends]
+        lines, entries, sizes = block.lines()
         numbers = [(reading.file, reading.number) for reading in block.readings]
         formats = candidates(self.settings.log_format, block.header)
         with self.database.cursor() as database:
-            found = list(self._read(lines, np.concatenate(block.entries), formats, database))
+            found = list(self._read(lines, entries, formats, database))
         tables = [
             hits_table(
                 some.format, *np.repeat(np.transpose(numbers), some.counts(sizes), 1), some.columns
@@ -97,9 +97,9 @@ class Parser:
         return _Found(None, rows, {"target": hashes})
 
 
-def _tallies(found: list[_Found], sizes: list[int]) -> list[Tally]:
+def _tallies(found: list[_Found], sizes: Numbers) -> list[Tally]:
     *readable, unreadable = found
-    firsts = np.cumsum([0, *sizes])
+    firsts = np.append(0, sizes.cumsum())
     cause = next((some.cause for some in found if some.cause), "")
     formats: list[Counter[str]] = [Counter() for _ in sizes]
     for some in readable:
@@ -109,5 +109,7 @@ def _tallies(found: list[_Found], sizes: list[int]) -> list[Tally]:
     failures = np.split(unreadable.rows, np.searchsorted(unreadable.rows, firsts[1:-1]))
     return [
         Tally(size, counted, (failed - first).tolist(), cause if len(failed) else "")
-        for size, counted, failed, first in zip(sizes, formats, failures, firsts, strict=False)
+        for size, counted, failed, first in zip(
+            sizes.tolist(), formats, failures, firsts, strict=False
+        )
     ]
