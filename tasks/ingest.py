@@ -45,10 +45,10 @@ def ingest(run: Run) -> tuple[Output, IngestSummary]:
 
 
 @contextmanager
-def _mapper(scheduler: str | None) -> Iterator[core.Mapper]:
-    """Yield what runs the batches of files: this process, or a Dask cluster's workers."""
+def _mapper(scheduler: str | None) -> Iterator[core.Mapper | None]:
+    """Yield what runs batches of files on a Dask cluster's workers, if there is a cluster."""
     if scheduler is None:
-        yield map
+        yield None
         return
     try:
         from prefect_dask import DaskTaskRunner

@@ -1,6 +1,7 @@
 """The ingest stage: add to the store the lines that it doesn't hold yet."""
 
 import logging
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
@@ -35,13 +36,13 @@ def ingest(
     settings: IngestSettings,
     store: Path,
     *,
-    mapper: Mapper = map,
+    mapper: Mapper | None = None,
     check: Callable[[IngestSummary], object] | None = None,
 ) -> IngestSummary:
     """Store what is new in the logs, in one step that happens whole or not at all.
 
-    `mapper` runs the batches of files. `check` sees the summary before new lines are stored, and
-    stops that by raising. A file that can't be read is an error once the others are stored.
+    `mapper` runs batches of files elsewhere. `check` sees the summary before new lines are stored,
+    and stops that by raising. A file that can't be read is an error once the others are stored.
     """
     candidates(settings.log_format, "")  # A wrong format string is refused before any work.
     files = find_files(settings.logs, store)
@@ -56,7 +57,7 @@ def _update(
     store: Store,
     settings: IngestSettings,
     files: dict[str, os.stat_result],
-    mapper: Mapper,
+    mapper: Mapper | None,
     check: Callable[[IngestSummary], object] | None,
 ) -> IngestSummary:
     before = store.catalogue
@@ -67,7 +68,8 @@ def _update(
         for path, status in files.items()
         if path not in before.seen or before.seen[path].stamp != stamps[path]
     }
-    outcomes = list(mapper(parse_batch, list(_batches(changed, store, settings))))
+    batches = list(_batches(changed, _BATCH_BYTES if mapper else math.inf, store, settings))
+    outcomes = list((mapper or map)(parse_batch, batches))
     readings = [reading for some, _ in outcomes for reading in some]
     drafts = _usable(store, [part for _, some in outcomes for part in some], readings)
     kept = _retained(store, _unreplaced(store, readings), settings)
@@ -113,7 +115,9 @@ def _stamps(files: dict[str, os.stat_result], settings: IngestSettings) -> dict[
     return {p: f"{s.st_size} {s.st_mtime_ns} {s.st_ctime_ns} {way}" for p, s in files.items()}
 
 
-def _batches(sizes: dict[str, int], store: Store, settings: IngestSettings) -> Iterator[Batch]:
+def _batches(
+    sizes: dict[str, int], most: float, store: Store, settings: IngestSettings
+) -> Iterator[Batch]:
     known = (entry.checkpoint for entry in store.catalogue.seen.values() if entry.checkpoint)
     checkpoints = {point.head: point for point in sorted(known, key=lambda point: point.length)}
     readings, total = [], 0
@@ -122,7 +126,7 @@ def _batches(sizes: dict[str, int], store: Store, settings: IngestSettings) -> I
         earlier = store.catalogue.seen[path].checkpoint if path in store.catalogue.seen else None
         readings.append(Reading(Path(path), number, file=number, earlier=earlier))
         total += size
-        if total >= _BATCH_BYTES or count == len(sizes):
+        if total >= most or count == len(sizes):
             yield Batch(readings, checkpoints, settings, store.folder.absolute(), store.key)
             readings, total = [], 0
 
