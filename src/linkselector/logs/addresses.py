@@ -36,6 +36,7 @@ CLOUDFLARE = (
 # By an address's size in bytes: its token's first letter, and the lengths of the hashed prefixes.
 _FAMILIES = {4: ("a", (1, 2, 3, 4)), 16: ("b", (1, 2, 3, 4, 5, 6, 7, 8, 15, 16))}
 _HASH_BYTES = 3
+_PLAIN_IPV4 = "^" + r"\.".join([r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"] * 4) + "$"
 _MAPPED = bytes(10) + b"\xff\xff"
 _DECORATED = re.compile(r"\[([^\]%]*)[^\]]*\](?::\d+)?|([^:]*):\d+|([^%]*).*", re.DOTALL)
 
@@ -52,7 +53,7 @@ class AddressKeys:
         spaced = where(texts, ",", partial(rewrite, rules=[(r",(?:\+|%20)?", " ")]))
         lists = pc.ascii_split_whitespace(spaced)
         items = lists.flatten().cast(pa.string())
-        flat = self._tokens([_packed(item) or _packed(_bare(item)) for item in items.to_pylist()])
+        flat = self._tokens(_all_packed(items))
         if names and flat.null_count:
             flat = pc.coalesce(flat, each(pc.if_else(flat.is_null(), items, None), self._name))
         owners = pc.list_parent_indices(lists).filter(flat.is_valid())
@@ -72,16 +73,16 @@ class AddressKeys:
                 (i, n) for i, n in enumerate(lengths, 1) if 8 * n >= network.prefixlen
             )
             subnets = [net.network_address.packed for net in network.subnets(new_prefix=8 * length)]
-            tokens = self._tokens(subnets).to_pylist()
+            tokens = self._tokens(pa.array(subnets)).to_pylist()
             starts += [token[: 1 + 2 * _HASH_BYTES * count] for token in tokens]
         return f"^(?:{'|'.join(starts) or '!'})"
 
     def _name(self, text: str) -> str | None:
         return "n" + self.text_hash(_bare(text)) if text.strip("-") else None
 
-    def _tokens(self, addresses: list[bytes]) -> pa.Array:
+    def _tokens(self, addresses: pa.Array) -> pa.Array:
         """Hash all prefixes in one call. AES, cut short, is a keyed hash of its block."""
-        data, offsets = bounds(pa.array(addresses, pa.large_binary()))
+        data, offsets = bounds(addresses)
         tokens = pa.nulls(len(addresses), pa.string())
         for size, (letter, lengths) in _FAMILIES.items():
             chosen = np.diff(offsets) == size
@@ -101,6 +102,18 @@ class AddressKeys:
                 tokens, chosen, pc.binary_replace_slice(texts, 0, 0, letter)
             )
         return tokens
+
+
+def _all_packed(texts: pa.Array) -> pa.Array:
+    """Give each address its bytes, and other texts none. Plain IPv4 takes no step in Python."""
+    plain = pc.match_substring_regex(texts, _PLAIN_IPV4).fill_null(False)
+    numbers = pc.split_pattern(texts.filter(plain), ".").flatten().cast(pa.uint8())
+    fours = from_rows(numbers.to_numpy().reshape(-1, 4)).view(pa.binary())
+    others = [
+        _packed(text) or _packed(_bare(text)) for text in texts.filter(pc.invert(plain)).to_pylist()
+    ]
+    packed = pc.replace_with_mask(texts.view(pa.binary()), plain, fours)
+    return pc.replace_with_mask(packed, pc.invert(plain), pa.array(others, pa.binary()))
 
 
 def _bare(text: str) -> str:
