@@ -14,8 +14,8 @@ HAVING min(reading) < max(reading) AND max(reading) >= $first_new;
 
 CREATE TABLE lines AS
 SELECT
-    hash(hits.time, address, forwarded, session, host, method, target, status, referrer, agent)
-        AS line,
+    hash(address, forwarded, session, host, method, target, status, referrer, agent) AS request,
+    hash(hits.time, request) AS line,
     file,
     reading,
     session IS NOT NULL AS visit,
@@ -28,9 +28,9 @@ CREATE TABLE copies AS
 WITH shared AS (
     SELECT line FROM lines GROUP BY line HAVING min(reading) < max(reading)
 )
-SELECT line, file, reading, visit, count(*) AS n
+SELECT line, request, file, reading, visit, count(*) AS n
 FROM lines SEMI JOIN shared USING (line)
-GROUP BY line, file, reading, visit;
+GROUP BY line, request, file, reading, visit;
 
 CREATE TABLE seconds AS
 SELECT reading, time, count(*) AS n
@@ -47,7 +47,7 @@ WITH extents AS (
 
 -- What a file grew by never repeats what was stored of that file before.
 matches AS (
-    SELECT later.line, later.reading, later.visit, later.n, earlier.reading AS other, earlier.n AS m
+    SELECT later.*, earlier.reading AS other, earlier.n AS m
     FROM copies AS later
     JOIN copies AS earlier ON later.line = earlier.line AND earlier.reading < later.reading
     WHERE later.reading >= $first_new
@@ -55,7 +55,13 @@ matches AS (
 ),
 
 pairs AS (
-    SELECT reading, other, bool_or(visit) AS visits, count(*) AS kinds, sum(least(n, m)) AS shared
+    SELECT
+        reading,
+        other,
+        bool_or(visit) AS visits,
+        count(*) AS kinds,
+        count(DISTINCT request) AS requests,
+        sum(least(n, m)) AS shared
     FROM matches
     GROUP BY reading, other
 ),
@@ -67,6 +73,7 @@ compared AS (
         other,
         visits,
         kinds,
+        requests,
         shared,
         theirs.size AS their_size,
         coalesce(sum(seconds.n) FILTER (seconds.reading = pairs.reading), 0) AS our_lines,
@@ -77,7 +84,7 @@ compared AS (
     CROSS JOIN unnest([pairs.reading, other]) AS sides (side)
     LEFT JOIN seconds ON seconds.reading = side
         AND time BETWEEN greatest(ours.first, theirs.first) AND least(ours.last, theirs.last)
-    GROUP BY pairs.reading, other, visits, kinds, shared, theirs.size
+    GROUP BY pairs.reading, other, visits, kinds, requests, shared, theirs.size
 ),
 
 covered AS (
@@ -86,7 +93,11 @@ covered AS (
 
 SELECT reading FROM compared
 WHERE visits OR (shared = their_size AND other IN (SELECT file FROM copies))
-    OR (kinds > 1 AND 2 * shared > least(our_lines, their_lines))
+    OR (
+        kinds > 1 AND 2 * shared > least(our_lines, their_lines)
+        -- Two servers share a few requests over and over, their health checks, and no others.
+        AND NOT (kinds >= 10 * requests AND least(our_lines, their_lines) - shared > requests)
+    )
 UNION
 SELECT reading FROM covered JOIN extents USING (reading) GROUP BY reading, size
 HAVING sum(held) = size;

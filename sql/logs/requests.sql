@@ -1,6 +1,6 @@
 -- Grain: one row per hit, with the reason that it alone gives for being no page view, if any.
--- Pages are numbered in the table `pages`.
--- Reads: hits, visitors, target_facts, referrer_facts.
+-- The table `pages` numbers the pages from 0, in the order of their names.
+-- Reads: visitors, target_facts, referrer_facts; hits, the lines that logs/loading.py leaves.
 CREATE TABLE pages AS
 SELECT (row_number() OVER (ORDER BY name) - 1)::INTEGER AS page, name
 FROM (SELECT page AS name FROM target_facts UNION SELECT page FROM referrer_facts)

@@ -1,6 +1,6 @@
--- Grain: one row per client, with the visitor that it is: an address and an agent, or a session
--- that a visits table gives.
--- Reads: clients, agent_facts.
+-- Grain: one row per client, with the number of the visitor that it is: an address and an agent, or
+-- a session that a visits table gives.
+-- Reads: agent_facts; clients, one row per part, address, forwarded list, agent, session and format.
 -- Parameters: $proxies and $excluded, patterns of address tokens; $trust_peer; $device.
 CREATE TABLE visitors AS
 WITH chains AS (

@@ -47,9 +47,15 @@ class PageKeys:
         on_site = parsed.protocol in ("http:", "https:") and self.owns(parsed.host)
         return self._name(parsed) if on_site else None
 
+    def as_typed(self, address: str) -> str:
+        """Read a user's example.org/a as a page of that host, where a link would mean a folder."""
+        address = address.strip()
+        host, slash, _ = address.partition("/")
+        return f"//{address}" if self.owns(host.lower()) and (slash or "." in host) else address
+
     def required(self, url: str, role: str) -> str:
         """Name a page that the user gave as `role`, which must be on the site."""
-        if key := self.key(url.strip()):
+        if key := self.key(self.as_typed(url)):
             return key
         raise SettingsError(
             f"{url} ({role}) is not a page of {self.origin}. Give a path such as /about/, or add "

@@ -1,12 +1,16 @@
 """The refresh from end to end, and the commands that read what it leaves."""
 
+import gzip
 import json
 import stat
 from datetime import date
 from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
+from benchmarks.log_formats import CUSTOM, LINES, header, render
+from benchmarks.traffic import SITE, Traffic
 from linkselector.demo.server import serve_folder
 from tests import sites
 from tests.sites import result
@@ -35,6 +39,28 @@ def test_a_refresh_over_http(tmp_path, cli):
         *("report.html", "recommendation.csv", "links.html", "result.json")
     }
     assert stat.S_IMODE((tmp_path / ".linkselector").stat().st_mode) == 0o700
+
+
+def test_a_month_in_every_format_and_rotation_state_gives_one_recommendation(tmp_path, cli):
+    month, found = pa.concat_tables(Traffic(20_000).by_day()), {}
+    clicks = {(row["referrer"], row["target"]) for row in month.to_pylist()}
+    links = [f"{a},{b}\n" for a, b in sorted(clicks) if a.startswith(SITE) and b.endswith("/")]
+    (tmp_path / "links.csv").write_text("source,target\n" + "".join(links))
+    for form in LINES:
+        folder = tmp_path / form
+        folder.mkdir()
+        older, old, live = (
+            header(form) + render(month[at:][:7000], form) for at in (0, 7000, 14000)
+        )
+        files = {"log.2.gz": gzip.compress(older), "log.1": old, "log": live, "log.copy": old}
+        for name, text in (files if found else {"log": render(month, form)}).items():
+            (folder / name).write_bytes(text)
+        custom = ["--log-format", CUSTOM] if form == "custom" else []
+        options = ["--logs", folder, "--workspace", folder / ".workspace", *custom]
+        cli("run", "--site", SITE, "--links", "links.csv", "-n", 4, *options)
+        found[form] = pages(result(tmp_path))
+    assert len(found["combined"]) == 4
+    assert found == dict.fromkeys(LINES, found["combined"])
 
 
 def test_a_handful_of_visits_is_enough(tmp_path, cli):

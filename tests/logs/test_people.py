@@ -90,6 +90,14 @@ def test_a_regular_log_with_no_assets_or_agents_is_all_people(space, agent, step
     assert space.sessionize(lines).summary.dropped == {}
 
 
+def test_probing_for_missing_scripts_is_no_loading_of_assets(space):
+    probes = [line(f"/{name}.json", 1, "203.0.113.1", status=404) for name in ("config", "keys")]
+    icon = line("/favicon.ico", 1, "203.0.113.2", status=404)
+    views = [line("/bait", 0, "203.0.113.1"), line("/read", 0, "203.0.113.2")]
+    result = space.sessionize([*crowd(), *views, *probes, icon])
+    assert "/read" in result.pages and result.summary.dropped == {"asset": 33, "no_assets": 1}
+
+
 def test_a_page_that_other_pages_load_at_once_is_no_page_view(space):
     frames = [line("/banner.html", n * 97 + n % 2, f"198.51.100.{n}", by="/") for n in range(30)]
     result = space.sessionize(crowd() + frames)
@@ -146,6 +154,8 @@ def test_filters_and_page_rules_apply_to_stored_history(space):
     assert set(space.sessionize(device="mobile").pages) == {"/a/b?sort=1"}
     result = space.sessionize(device="desktop", include_path=["/s*", "/a*"], exclude_path=["*6"])
     assert set(result.pages) == {"/staff"}
+    typed = ["https://www.example.org/STAFF*", "example.org/guest/"]
+    assert set(space.sessionize(exclude_path=typed).pages) == {"/a/b?sort=1"}
 
 
 def test_logs_of_another_site_show_in_their_referrers(space):

@@ -44,6 +44,9 @@ def test_sessions_match_a_plain_loop(space, seed):
 
 def test_the_same_lines_give_the_same_bytes_in_any_workspace(space):
     lines = [line(f"/{n % 7}", n % 5, f"192.0.2.{n % 40}") for n in range(200)]
+    lines += [
+        line(page, 9, f"198.51.100.{n}") for n in range(9) for page in ("/a", "/")[: 1 + n % 2]
+    ]
     other = Workspace(space.logs.parent / "other")
     space.sessionize(lines), other.sessionize(lines[::-1])
     for file in space.out.iterdir():
@@ -73,6 +76,12 @@ def test_the_default_period_is_the_last_30_days_without_stray_dates(space):
     assert space.sessionize(until=after(40 * DAY)).summary.period.start == after(10 * DAY)
     period = space.sessionize(since="2020-01-01").summary.period
     assert (period.start, period.end) == (NOON, after(49 * DAY + 1))
+
+
+def test_stray_dates_near_a_short_log_make_no_far_ones_count(space):
+    strays = [line(at=day * DAY) for day in (-3, -2, -1, 1, 2, 9000, 9000, 9000)]
+    space.ingest([*(line(f"/{n}", n) for n in range(300)), *strays])
+    assert stored_span(space.store) == (after(-3 * DAY), after(2 * DAY + 1))
 
 
 def test_an_empty_period_or_store_is_written_out(space):

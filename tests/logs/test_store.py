@@ -58,6 +58,20 @@ def test_identical_lines_are_real_hits_within_a_file_across_a_rotation_and_acros
     assert space.ingest().lines == 103 + 201 + 199
 
 
+def test_two_servers_that_log_mostly_the_same_health_checks_both_count(space):
+    def server(name):
+        checks = [line("/healthz", at, "10.0.0.1") for at in range(0, 3000, 10)]
+        for n in range(20):
+            checks.insert(15 * n + 5, line(f"/{name}-{n}", 150 * n + 45))
+        return checks
+
+    space.write(server("a"), "web1.log")
+    space.write(server("b"), "web2.log")
+    assert space.ingest().lines == 640
+    space.write(server("b")[100:200], "slice.log")
+    assert space.ingest().new_lines == 0
+
+
 def test_a_merge_of_two_servers_logs_adds_only_the_missing_server(space):
     space.ingest(LOG[::7])
     assert space.ingest(LOG).lines == 300
@@ -236,6 +250,13 @@ def test_retention_deletes_old_visits_for_good(space):
     assert space.ingest(retention_days=30).lines == 1
     assert space.ingest(lines[::-1], retention_days=30).lines == 1
     assert not any(b"old-secret" in part.read_bytes() for part in (space.store / "parts").iterdir())
+
+
+def test_nothing_of_an_unreadable_line_is_stored(space):
+    broken = line("/secret-path", agent="secret-agent", by="/secret-page", status="2x")
+    assert space.ingest([*LOG, f"secret.example:80 {broken}"]).new_unreadable == 1
+    (part,) = (space.store / "parts").iterdir()
+    assert b"/299" in part.read_bytes() and b"secret" not in part.read_bytes()
 
 
 def test_the_store_holds_no_address_or_tracking_value_and_is_private(tmp_path):

@@ -47,13 +47,6 @@ def web_url(href: str, base: str) -> URL | None:
     return url
 
 
-def as_typed(address: str, keys: PageKeys) -> str:
-    """Read a user's example.org/a as a page of that host, where a link would mean a folder."""
-    address = address.strip()
-    host, slash, _ = address.partition("/")
-    return f"//{address}" if keys.owns(host.lower()) and (slash or "." in host) else address
-
-
 def without_tokens(url: URL) -> URL:
     if query := url.search[1:]:
         url.search = "&".join(pair for pair in query.split("&") if not _TOKEN.fullmatch(pair))

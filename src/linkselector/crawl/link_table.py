@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from linkselector.crawl.addresses import as_typed
 from linkselector.crawl.outputs import SCHEMAS, write_table
 from linkselector.crawl.summary import CrawlSummary, State
 from linkselector.errors import LinkSelectorError
@@ -15,7 +14,7 @@ from linkselector.tables import read_table
 def import_links(file: Path, keys: PageKeys, out: Path) -> CrawlSummary:
     """Write pages.parquet and links.parquet. Every page that the table names is taken as live."""
     table = read_table(file, ["source", "target"])[["source", "target"]]
-    names = {cell: keys.key(as_typed(cell, keys)) for cell in set(table.to_numpy().flat) if cell}
+    names = {cell: keys.key(keys.as_typed(cell)) for cell in set(table.to_numpy().flat) if cell}
     named = table.apply(lambda column: column.map(names))
     links = named.dropna().query("source != target").drop_duplicates()
     if links.empty:

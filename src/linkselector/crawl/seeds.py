@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkselector.crawl.addresses import Resolver, Target, as_typed
+from linkselector.crawl.addresses import Resolver, Target
 from linkselector.crawl.parameters import PAGE_NAMING, SHARED_BY
 from linkselector.database import connect, run_sql
 from linkselector.pages import PageKeys
@@ -37,7 +37,7 @@ def gather_seeds(settings: CrawlSettings, visited: Path | None) -> Seeds:
 
     index, file = settings.pool_source("index"), settings.pool_source("file")
     typed = settings.today + (read_list(Path(file)) if file else [])
-    listed = [as_typed(page, keys) for page in typed]
+    listed = [keys.as_typed(page) for page in typed]
     logged = _logged(visited, 10 * settings.max_pages) if visited else []
     return Seeds(
         sections=[required(section, "section") for section in settings.section],

@@ -1,5 +1,6 @@
 """The job that parses a batch of files into parts. It can run in another process."""
 
+import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,7 +12,6 @@ from linkselector.errors import LinkSelectorError
 from linkselector.files import digest_file
 from linkselector.logs.addresses import AddressKeys
 from linkselector.logs.blocks import Blocks
-from linkselector.logs.columns import THREADS
 from linkselector.logs.logfile import LogFile, Segment
 from linkselector.logs.parser import Parser
 from linkselector.logs.parts import Part, write_part
@@ -20,6 +20,8 @@ from linkselector.logs.visits import is_table, read_visits
 from linkselector.progress import progress
 from linkselector.settings.logs import IngestSettings
 from linkselector.tables import NoHeader
+
+THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True)

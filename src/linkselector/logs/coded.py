@@ -93,9 +93,7 @@ def combinations(columns: Sequence[Coded]) -> tuple[Numbers, list[Coded]]:
             numbers, pairs = np.asarray(encoded.indices, np.int64), encoded.dictionary.to_numpy()
         else:
             pairs = np.arange(size * width)
-        distinct = [
-            *(some[pairs // width] for some in distinct),
-            Coded(column.values, pairs % width),
-        ]
+        earlier, codes = np.divmod(pairs, width)
+        distinct = [*(some[earlier] for some in distinct), Coded(column.values, codes)]
         size = len(pairs)
     return numbers, distinct

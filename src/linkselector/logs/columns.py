@@ -1,12 +1,10 @@
 """Working on a column once for each distinct value. Logs repeat nearly all of theirs."""
 
-import os
 from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-THREADS = min(os.cpu_count() or 1, 4)
 Fields = dict[str, pa.Array]
 Change = Callable[[pa.Array], pa.Array]
 

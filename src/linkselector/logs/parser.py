@@ -50,17 +50,14 @@ class Parser:
     def parse(self, block: Block) -> tuple[list[Part], list[Tally]]:
         """Write the block's hits, and tally each of its segments."""
         lines, entries, sizes = block.lines()
-        numbers = [(reading.file, reading.number) for reading in block.readings]
+        numbers = np.transpose([(reading.file, reading.number) for reading in block.readings])
         formats = candidates(self.settings.log_format, block.header)
         with self.database.cursor() as database:
             found = list(self._read(lines, entries, formats, database))
-        tables = [
-            hits_table(
-                some.format, *np.repeat(np.transpose(numbers), some.counts(sizes), 1), some.columns
-            )
-            for some in found
-            if len(some.rows)
-        ]
+        tables = []
+        for some in (some for some in found if len(some.rows)):
+            files, readings = numbers.repeat(some.counts(sizes), axis=1)
+            tables.append(hits_table(some.format, files, readings, some.columns))
         parts = [write_part(self.folder, pa.concat_tables(tables))] if tables else []
         return parts, _tallies(found, sizes)
 
@@ -108,8 +105,6 @@ def _tallies(found: list[_Found], sizes: Numbers) -> list[Tally]:
             formats[segment][str(some.format)] += int(counts[segment])
     failures = np.split(unreadable.rows, np.searchsorted(unreadable.rows, firsts[1:-1]))
     return [
-        Tally(size, counted, (failed - first).tolist(), cause if len(failed) else "")
-        for size, counted, failed, first in zip(
-            sizes.tolist(), formats, failures, firsts, strict=False
-        )
+        Tally(int(size), counted, (failed - first).tolist(), cause if len(failed) else "")
+        for size, counted, failed, first in zip(sizes, formats, failures, firsts, strict=False)
     ]

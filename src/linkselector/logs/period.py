@@ -1,8 +1,9 @@
 """Which stretch of the stored logs a refresh covers. The catalogue alone decides it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
-from statistics import median
+from itertools import accumulate
 
 from linkselector.logs.parts import Day, Part
 from linkselector.logs.summary import Period
@@ -25,7 +26,8 @@ def span(parts: Iterable[Part], *, strays: bool = False) -> tuple[datetime, date
     if not runs:
         return None
     sizes = [sum(day.lines for day in run) for run in runs]
-    typical_day = median(day.lines for day in runs[sizes.index(max(sizes))])
+    busiest = sorted(day.lines for day in runs[sizes.index(max(sizes))])
+    typical_day = busiest[bisect_left(list(accumulate(busiest)), max(sizes) / 2)]  # A line's day.
     few = min(_STRAY_SHARE * max(sizes), max(1, typical_day / 2))
     kept = [run for run, size in zip(runs, sizes, strict=True) if strays or size > few]
     return kept[0][0].first, kept[-1][-1].last + SECOND

@@ -22,6 +22,7 @@ from linkselector.logs.texts import Flags, Numbers
 
 # How far outside the period hits are read, to follow the sessions that cross its ends.
 MARGIN = timedelta(days=1)
+_ICON = r"^/(?:favicon|apple-touch-icon)"
 _CLIENT = ("address", "forwarded", "agent", "session", "format")
 _TEXTS = (*_CLIENT, "host", "method", "target", "referrer", "purpose")
 
@@ -61,7 +62,10 @@ class Reducer:
         own = text["host"].where(partial(pc.is_in, value_set=pa.array([*self.hosts, None])))
         rows = np.flatnonzero(near & own & ~asset)
         refers = text["referrer"].where(pc.is_valid)
-        client, clients = self._clients(text, near & asset, near & refers)
+        status = stored["status"].fill_null(0).to_numpy()
+        # A missing file that no page asked for is a probe, but any browser asks for the icons.
+        loaded = asset & (refers | (status < 400) | text["target"].matches(_ICON))
+        client, clients = self._clients(text, near & loaded, near & refers)
         hosts = "|".join(map(re.escape, self.hosts))
         on_site = text["referrer"].only(rf"(?i)^https?://(?:www\.)?(?:{hosts})(?:$|[/:?#])")
         purpose = text["purpose"][rows]
@@ -70,7 +74,7 @@ class Reducer:
             "client": client.take(rows).astype(np.int32),
             "target": self.targets(text["target"][rows]),
             "referrer": self.referrers(on_site[rows]),
-            "status": np.asarray(stored["status"].take(rows)),
+            "status": status.take(rows),
             "given": given.take(rows),
             "is_get": text["method"][rows].matches("^GET$"),
             "prefetch": purpose.matches("(?i)prefetch|prerender"),

@@ -10,7 +10,7 @@ from linkselector.database import Connection, connect, run_sql
 from linkselector.files import SUMMARY
 from linkselector.logs import period, quality
 from linkselector.logs.addresses import CLOUDFLARE, PRIVATE, AddressKeys
-from linkselector.logs.columns import THREADS
+from linkselector.logs.batches import THREADS
 from linkselector.logs.formats import IIS
 from linkselector.logs.loading import load
 from linkselector.logs.sessions import cut_sessions, write_views

@@ -44,7 +44,7 @@ def cut_sessions(views: pa.Table, start: float, end: float, names: pa.ChunkedArr
     burst = counted & (np.bincount(second, counted).take(second) >= _BURST)
 
     # Sessions that start together are ordered by what they viewed, never by a keyed hash.
-    mixed = (page.astype(np.int64) << 32 | referrer + 1).view(np.uint64) * _MIXER
+    mixed = ((page.astype(np.int64) + 1) << 32 | referrer + 1).view(np.uint64) * _MIXER
     content = np.add.reduceat((mixed ^ mixed >> 29) * _MIXER, firsts)
     starts = time.take(firsts)
     runs = np.flatnonzero((starts >= start) & (starts < end))

@@ -1,8 +1,6 @@
 """What a request is for, going by its URL alone, and which page a target or referrer names."""
 
 import re
-from fnmatch import fnmatchcase
-from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +8,7 @@ import pyarrow.compute as pc
 
 from linkselector.logs.columns import each, rewrite
 from linkselector.logs.texts import Flags
+from linkselector.names import matcher
 from linkselector.pages import TRACKING, PageKeys
 from linkselector.settings.logs import SessionSettings
 from linkselector.settings.site import SiteSettings
@@ -83,16 +82,14 @@ def logged_keys(targets: pa.Array, settings: SiteSettings) -> pa.Array:
 
 
 def _excluded(pages: pa.Array, settings: SessionSettings) -> Flags:
-    excluded = np.zeros(len(pages), bool)
+    keys, excluded = PageKeys(settings), np.zeros(len(pages), bool)
     if settings.include_path:
-        excluded |= ~_matching(pages, settings.include_path)
+        excluded |= ~_matching(pages, settings.include_path, keys)
     if settings.exclude_path:
-        excluded |= _matching(pages, settings.exclude_path)
+        excluded |= _matching(pages, settings.exclude_path, keys)
     return excluded
 
 
-def _matching(pages: pa.Array, globs: list[str]) -> Flags:
-    texts = map(unquote, pages.fill_null("").to_pylist())
-    return np.array(
-        [any(fnmatchcase(text, unquote(glob)) for glob in globs) for text in texts], bool
-    )
+def _matching(pages: pa.Array, globs: list[str], keys: PageKeys) -> Flags:
+    tests, names = [matcher(glob, keys) for glob in globs], pages.fill_null("").to_pylist()
+    return np.array([any(test(name) for test in tests) for name in names], bool)

@@ -22,10 +22,8 @@ def between(data: Bytes, offsets: Numbers, present: Flags | None = None) -> pa.A
 def bounds(texts: pa.Array) -> tuple[Bytes, Numbers]:
     """Return the bytes of the texts, and where each text starts and the last one ends."""
     _, offsets, data = texts.buffers()
-    wide = texts.type in (pa.large_string(), pa.large_binary())
-    starts = np.frombuffer(offsets, np.int64 if wide else np.int32)[texts.offset :][
-        : len(texts) + 1
-    ]
+    kind = np.int64 if texts.type == pa.large_string() else np.int32
+    starts = np.frombuffer(offsets, kind, texts.offset + len(texts) + 1)[texts.offset :]
     return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - np.int64(starts[0])
 
 

@@ -80,8 +80,8 @@ def _whole_minutes(texts: pa.Array) -> tuple[pa.Array, pa.Array | int]:
     start, end = clock.span(1)
     digits = {at: rows[:, at] - _ZERO for at in range(start, end) if at != start + 2}
     alike = (rows[:, start - 4] == _COLON) & (rows[:, start - 1] == _COLON) & (digits[start] < 6)
-    for at in range(start + 2, rows.shape[1])[:1]:
-        alike &= rows[:, at] == rows[present.argmax(), at]
+    if start + 2 < rows.shape[1]:
+        alike &= rows[:, start + 2] == rows[present.argmax(), start + 2]
     for digit in digits.values():
         alike &= digit < 10
     for at, digit in digits.items():

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkselector.crawl.addresses import as_typed
 from linkselector.crawl.summary import Landing, Landings, Link
 from linkselector.errors import SettingsError
 from linkselector.pages import PageKeys
@@ -63,7 +62,7 @@ def describe_portal(
         listed=None if listed is None else [names.name(page) for page in listed],
         shown=[link for link in shown if link.page != landing],
         has_slot=bool(read and read.has_slot),
-        given_today=[names.name(keys.required(as_typed(page, keys), "today")) for page in today],
+        given_today=[names.name(keys.required(page, "today")) for page in today],
     )
 
 
@@ -71,7 +70,7 @@ def _listed(settings: PortalSettings, keys: PageKeys, landings: Landings) -> lis
     if path := settings.pool_source("file"):
         if not (lines := read_list(Path(path))):
             raise SettingsError(f"The pool file {path} lists no page. Give one page a line.")
-        return [keys.required(as_typed(line, keys), f"line of {path}") for line in lines]
+        return [keys.required(line, f"line of {path}") for line in lines]
     if index := settings.pool_source("index"):
         read = _read_page(keys.required(index, "index page"), landings, settings)
         return [link.page for link in read.links]

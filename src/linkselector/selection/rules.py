@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import BaseModel
 
 from linkselector.errors import SettingsError
+from linkselector.names import find, matcher
 from linkselector.pages import PageKeys
 from linkselector.pool.model import Pool
 from linkselector.selection.arrays import Ints
-from linkselector.selection.names import find, matcher
 from linkselector.settings.selection import OptimizeSettings
 
 

@@ -8,8 +8,8 @@ from typing import Self
 from pydantic import BaseModel
 
 from linkselector.files import Record
+from linkselector.names import find
 from linkselector.pages import PageKeys
-from linkselector.selection.names import find
 
 SCORECARD = "scorecard.json"
 

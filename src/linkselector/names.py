@@ -7,7 +7,6 @@ from fnmatch import translate
 from functools import partial
 from urllib.parse import unquote
 
-from linkselector.crawl.addresses import as_typed
 from linkselector.errors import SettingsError
 from linkselector.pages import PageKeys, loose_key
 
@@ -57,6 +56,5 @@ def matcher(glob: str, keys: PageKeys) -> Callable[[str], bool]:
 
 def _keys(typed: str, keys: PageKeys) -> list[str]:
     """Return the page names that the text can stand for, with `news/` under the homepage or not."""
-    text = as_typed(typed, keys)
-    key = keys.required(text, "a page that you named")
-    return [key, keys.key(text, keys.url("/")) or key]
+    key = keys.required(typed, "a page that you named")
+    return [key, keys.key(keys.as_typed(typed), keys.url("/")) or key]
