@@ -1,4 +1,4 @@
--- Grain: one row per line, in the lines' order: the values that $shape names. NULL if it is no JSON.
+-- Grain: one row per line, in the lines' order: what $shape names, or NULL if it is no JSON.
 -- Reads: lines.
 SET VARIABLE shape = $shape;
 

@@ -1,7 +1,9 @@
 -- Grain: one row, of the counts and warning signs in logs.quality.Signs.
 -- Reads: sessions, page_views, conduct, referrals, target_facts, clients.
 -- Parameters: $split, in seconds.
+
 -- Assets are referred by the site's own pages, so in a log with assets its host leads by far.
+-- `referrals` is empty if any referrer is on the site.
 WITH referring_hosts AS (
     SELECT
         lower(regexp_extract(referrer, '(?i)^https?://(?:www\.)?([^/:?#]+)', 1)) AS host,

@@ -236,9 +236,11 @@ def test_a_workspace_belongs_to_one_site_and_one_store_format(space):
     assert list((space.store / "parts").iterdir())
 
 
-def test_a_stored_file_that_was_cut_short_is_a_clear_error(space):
+@pytest.mark.parametrize("harm", [lambda data: data[:4], lambda data: bytes(len(data))])
+def test_a_stored_file_that_was_cut_short_or_wiped_is_a_clear_error(space, harm):
     space.ingest(LOG)
-    next((space.store / "parts").iterdir()).write_bytes(b"PAR1")
+    (part,) = (space.store / "parts").iterdir()
+    part.write_bytes(harm(part.read_bytes()))
     with pytest.raises(LinkSelectorError, match="Restore the workspace"):
         space.sessionize()
 

@@ -96,7 +96,7 @@ class AddressKeys:
             cipher = Cipher(algorithms.AES(self.key), modes.ECB()).encryptor()
             hashes = np.frombuffer(cipher.update(blocks.reshape(-1).data), np.uint8)
             firsts = 16 * np.arange(blocks.size // 16).reshape(len(lengths), -1).T.ravel()
-            digits = np.frombuffer(hexlify(windows(hashes, firsts, _HASH_BYTES)), np.uint8)
+            digits = np.frombuffer(hexlify(windows(hashes, firsts, _HASH_BYTES).data), np.uint8)
             texts = from_rows(digits.reshape(len(packed), -1)).cast(pa.string())
             tokens = pc.replace_with_mask(
                 tokens, chosen, pc.binary_replace_slice(texts, 0, 0, letter)

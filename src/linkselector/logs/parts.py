@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from pydantic import BaseModel
 
+from linkselector.errors import LinkSelectorError
 from linkselector.logs.columns import Fields
 from linkselector.logs.texts import Numbers
 
@@ -103,8 +104,11 @@ def write_part(folder: Path, hits: pa.Table) -> Part:
 def read_part(path: str, columns: Sequence[str]) -> list[pa.RecordBatch]:
     """Read some of a part's columns, with their texts dictionary-encoded."""
     texts = [name for name in columns if SCHEMA.field(name).type == _TEXT]
-    with pq.ParquetFile(path, read_dictionary=texts) as file:
-        return list(file.read(columns, use_threads=False).to_batches())
+    try:
+        with pq.ParquetFile(path, read_dictionary=texts) as file:
+            return list(file.read(columns, use_threads=False).to_batches())
+    except (pa.ArrowInvalid, OSError) as error:
+        raise damaged(path) from error
 
 
 def without(folder: Path, part: Part, unwanted: pc.Expression | Sequence[int]) -> list[Part]:
@@ -115,6 +119,13 @@ def without(folder: Path, part: Part, unwanted: pc.Expression | Sequence[int]) -
     else:
         kept = hits.take(np.delete(np.arange(len(hits)), unwanted))
     return [write_part(folder, kept)] if len(kept) else []
+
+
+def damaged(path: Path | str) -> LinkSelectorError:
+    return LinkSelectorError(
+        f"The stored logs are damaged: {path} is missing or unreadable. Restore the workspace "
+        "from a backup, or delete it and ingest the logs again."
+    )
 
 
 def _days(times: Numbers) -> dict[date, Day]:

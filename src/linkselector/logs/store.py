@@ -16,7 +16,7 @@ from filelock import FileLock
 
 from linkselector.errors import LinkSelectorError
 from linkselector.files import Record, digest_text
-from linkselector.logs.parts import Part
+from linkselector.logs.parts import Part, damaged
 from linkselector.logs.readings import Seen
 
 FORMAT = 1
@@ -58,7 +58,7 @@ class Store:
         sizes = {self.folder / part.name: part.size for part in parts}
         for path, size in sizes.items():
             if not path.exists() or path.stat().st_size != size:
-                raise _damaged(path)
+                raise damaged(path)
         return [str(path) for path in sizes]
 
     def commit(self, catalogue: Catalogue) -> None:
@@ -87,7 +87,7 @@ def open_store(root: Path) -> Iterator[Store]:
         store = Store(root, read_catalogue(root))
         if not (root / _CATALOGUE).exists():
             if store.folder.exists():
-                raise _damaged(root / _CATALOGUE)
+                raise damaged(root / _CATALOGUE)
             store.commit(store.catalogue)
         store.folder.mkdir(mode=0o700, exist_ok=True)
         yield store
@@ -106,11 +106,4 @@ def read_catalogue(root: Path) -> Catalogue:
             )
         return Catalogue.model_validate(content)
     except (ValueError, LookupError, TypeError):
-        raise _damaged(path) from None
-
-
-def _damaged(path: Path) -> LinkSelectorError:
-    return LinkSelectorError(
-        f"The stored logs are damaged: {path} is missing or unreadable. Restore the workspace "
-        "from a backup, or delete it and ingest the logs again."
-    )
+        raise damaged(path) from None

@@ -11,7 +11,7 @@ Flags = NDArray[np.bool_]
 _WIDEST_ROW = 40
 
 
-def between(data: Bytes, offsets: Numbers, present: Flags | None = None) -> pa.Array:
+def between(data: Bytes, offsets: NDArray[np.integer], present: Flags | None = None) -> pa.Array:
     """View the texts that lie between offsets."""
     valid = None if present is None or present.all() else _bits(present)
     buffers = [valid, pa.py_buffer(offsets), pa.py_buffer(data)]
@@ -22,9 +22,10 @@ def between(data: Bytes, offsets: Numbers, present: Flags | None = None) -> pa.A
 def bounds(texts: pa.Array) -> tuple[Bytes, Numbers]:
     """Return the bytes of the texts, and where each text starts and the last one ends."""
     _, offsets, data = texts.buffers()
-    kind = np.int64 if texts.type == pa.large_string() else np.int32
+    kind = "i8" if texts.type == pa.large_string() else "i4"
     starts = np.frombuffer(offsets, kind, texts.offset + len(texts) + 1)[texts.offset :]
-    return np.frombuffer(data, np.uint8)[starts[0] : starts[-1]], starts - np.int64(starts[0])
+    first, last = starts[0], starts[-1]
+    return np.frombuffer(data, np.uint8)[first:last], np.subtract(starts, first, dtype=np.int64)
 
 
 def find_all(data: Bytes, byte: int) -> Numbers:
@@ -34,7 +35,7 @@ def find_all(data: Bytes, byte: int) -> Numbers:
     places = np.flatnonzero(words != 0)
     found = words.take(places)
     if not (found & (found - 1)).any():
-        return 32 * places + np.bitwise_count(found - 1)
+        return 32 * places + _lowest_bit(found)
     within = np.flatnonzero(np.unpackbits(found.view(np.uint8), bitorder="little").view(bool))
     return 32 * places.take(within // 32) + within % 32
 
@@ -47,7 +48,7 @@ def cut(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> pa.Arra
         return from_rows(rows, present)
     offsets = np.empty(2 * len(starts), np.int32)
     offsets[::2], offsets[1::2] = starts, stops
-    spans = np.arange(0, len(offsets), 2, np.int32)
+    spans = np.arange(0, len(offsets), 2, dtype=np.int32)
     chosen = pa.array(spans, mask=None if present.all() else ~present)
     return pc.take(between(data, offsets), chosen, boundscheck=False)
 
@@ -64,7 +65,7 @@ def even_rows(data: Bytes, starts: Numbers, stops: Numbers, present: Flags) -> B
 
 def from_rows(rows: Bytes, present: Flags | None = None) -> pa.Array:
     """View each row of bytes as a text."""
-    return between(rows, np.arange(0, rows.size + 1, rows.shape[1], np.int32), present)
+    return between(rows, np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32), present)
 
 
 def find_near(data: Bytes, starts: Numbers, literal: bytes, reach: int) -> Numbers:
@@ -76,13 +77,18 @@ def find_near(data: Bytes, starts: Numbers, literal: bytes, reach: int) -> Numbe
     bits = ~np.zeros(len(starts), f"<u{reach // 8}")
     for offset, byte in enumerate(literal):
         bits &= np.packbits(rows == byte, bitorder="little").view(bits.dtype) >> offset
-    return np.bitwise_count(~bits & (bits - 1)).astype(np.int64)
+    return _lowest_bit(bits)
 
 
 def windows(data: Bytes, starts: Numbers, width: int) -> Bytes:
     """Copy `width` bytes from each start into a row. No row may pass the end of the data."""
     rows: NDArray[np.void] = np.ndarray(len(data) - width + 1, f"V{width}", data, strides=(1,))
     return rows[starts].view(np.uint8).reshape(-1, width)
+
+
+def _lowest_bit(words: NDArray[np.unsignedinteger]) -> Numbers:
+    """Number each word's lowest set bit. A word with none gets its width."""
+    return np.asarray(np.bitwise_count(~words & (words - 1)), np.int64)
 
 
 def _bits(flags: Flags) -> pa.Buffer:
