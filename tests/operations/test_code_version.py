@@ -22,7 +22,7 @@ def test_an_edit_reaches_the_stages_that_use_it(tmp_path):
 
     before = versions()
     for file, users in {
-        package / "sql/logs/sessions.sql": {"logs.sessionize"},
+        package / "sql/logs/views.sql": {"logs.sessionize"},
         package / "sql/pool/site.sql": {"pool.stage"},
         package / "selection/solver.py": {"selection.stages"},
         next(package.glob("report/templates/*/*.html")): {"report.stage"},

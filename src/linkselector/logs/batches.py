@@ -1,6 +1,5 @@
 """The job that parses a batch of files into parts. It can run in another process."""
 
-import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -14,14 +13,12 @@ from linkselector.logs.addresses import AddressKeys
 from linkselector.logs.blocks import Blocks
 from linkselector.logs.logfile import LogFile, Segment
 from linkselector.logs.parser import Parser
-from linkselector.logs.parts import Part, write_part
+from linkselector.logs.parts import THREADS, Part, write_part
 from linkselector.logs.readings import Checkpoint, Reading, Tally
 from linkselector.logs.visits import is_table, read_visits
 from linkselector.progress import progress
 from linkselector.settings.logs import IngestSettings
 from linkselector.tables import NoHeader
-
-THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True)

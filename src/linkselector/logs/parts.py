@@ -16,6 +16,8 @@ from linkselector.errors import LinkSelectorError
 from linkselector.logs.columns import Fields
 from linkselector.logs.texts import Numbers
 
+# How many parts are written or read at once.
+THREADS = min(os.cpu_count() or 1, 4)
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 # Format 1 of the store. docs/logs.md describes each column.
 SCHEMA = pa.schema(

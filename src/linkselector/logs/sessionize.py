@@ -10,9 +10,9 @@ from linkselector.database import Connection, connect, run_sql
 from linkselector.files import SUMMARY
 from linkselector.logs import period, quality
 from linkselector.logs.addresses import CLOUDFLARE, PRIVATE, AddressKeys
-from linkselector.logs.batches import THREADS
 from linkselector.logs.formats import IIS
 from linkselector.logs.loading import load
+from linkselector.logs.parts import THREADS
 from linkselector.logs.sessions import cut_sessions, write_views
 from linkselector.logs.store import Catalogue, open_store, read_catalogue
 from linkselector.logs.summary import Period, ProxyEvidence, SessionSummary
