@@ -47,7 +47,8 @@ def test_links_and_logged_targets_get_the_same_lasting_key(url, key):
 def test_the_shortcut_for_plain_targets_agrees_with_the_url_parser():
     chance = random.Random(0)
     pieces = ["/", "/", "a", "B_", ".", "index.php", "?", "=", "p=1", "utm_id=", "+", "~", "é", "&"]
-    targets = ["/" + "".join(chance.choices(pieces, k=chance.randrange(6))) for _ in range(5000)]
+    pieces += [",", ":", "@", "%20", "%C3%A9", "%c3", "%41", "%2E", "p", "gclid", "..", ";", "\\"]
+    targets = ["/" + "".join(chance.choices(pieces, k=chance.randrange(6))) for _ in range(20_000)]
     for changes in ({}, {"index_file": [], "ignore_parameter": ["P"]}, {"index_file": ["A"]}):
         settings = SiteSettings(site="example.org", **changes)
         keys = PageKeys(settings)

@@ -12,7 +12,7 @@ from linkselector.logs.logfile import Segment
 from linkselector.logs.readings import Reading
 from linkselector.logs.texts import Bytes, Flags, Numbers, between, find_all
 
-BLOCK_BYTES = 48 << 20
+BLOCK_BYTES = 32 << 20
 _BYTES_IN_CACHE = 1 << 19
 _NEWLINE, _COMMENT = b"\n#"
 

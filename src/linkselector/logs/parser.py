@@ -53,6 +53,7 @@ class Parser:
         numbers = np.transpose([(reading.file, reading.number) for reading in block.readings])
         formats = candidates(self.settings.log_format, block.header)
         with self.database.cursor() as database:
+            database.execute("PRAGMA disable_optimizer")  # It takes longer than these queries do.
             found = list(self._read(lines, entries, formats, database))
         tables = []
         for some in (some for some in found if len(some.rows)):

@@ -23,7 +23,8 @@ _DOCUMENT = (
     r"(?i)^[^?]*\.(?:pdf|docx?|xlsx?|pptx?|od[pst]|rtf|txt|csv|epub|zip|t?gz|dmg|exe)(?:$|\?)"
 )
 # A path and at most one parameter, with nothing in them to resolve, escape or sort.
-_PLAIN = r"^(?:/[\w~/-]*)?/[\w~-]*(?:\.\w+)?(?:\?[\w-]+=[\w.+-]*)?$"
+_PLAIN_TEXT = r"(?:[\w~/.,:@+=-]|%20|%[89A-F][0-9A-F])"
+_PLAIN = rf"^/{_PLAIN_TEXT}*(?:\?[\w-]+(?:={_PLAIN_TEXT}*)?)?$"
 # The first that matches is a target's kind.
 _KINDS = {
     "asset": ASSET,
@@ -74,7 +75,9 @@ def logged_keys(targets: pa.Array, settings: SiteSettings) -> pa.Array:
     """Name the targets' pages. Most are their own key, and never reach the URL parser."""
     files = "|".join(map(re.escape, settings.index_file)) or "/"
     parameters = "|".join([TRACKING, *map(re.escape, settings.ignore_parameter)])
-    special = pc.match_substring_regex(targets, rf"(?i)/(?:{files})(?:$|\?)|\?(?:{parameters})=")
+    special = pc.match_substring_regex(
+        targets, rf"(?i)/(?:{files})(?:$|\?)|/\.|\?(?:{parameters})(?:$|=)"
+    )
     plain = pc.and_not(pc.match_substring_regex(targets, _PLAIN), special).fill_null(True)
     others = pc.invert(plain)
     keys = each(targets.filter(others), PageKeys(settings).logged)
