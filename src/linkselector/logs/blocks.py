@@ -13,6 +13,7 @@ from linkselector.logs.readings import Reading
 from linkselector.logs.texts import Bytes, Flags, Numbers, between, find_all
 
 BLOCK_BYTES = 32 << 20
+_MOST_LINES = 500_000
 _BYTES_IN_CACHE = 1 << 19
 _NEWLINE, _COMMENT = b"\n#"
 
@@ -26,13 +27,14 @@ class Block:
     header: str
     readings: list[Reading] = field(default_factory=list)
     """Each segment's reading."""
+    _lines: int = 0
     _limits: list[int] = field(default_factory=lambda: [0])
     _offsets: list[Numbers] = field(default_factory=lambda: [np.zeros(1, np.int64)])
     _firsts: list[Bytes] = field(default_factory=list)
 
     def takes(self, segment: Segment) -> bool:
         fits = self._limits[-1] + len(segment.text) <= len(self.buffer)
-        return fits and segment.header == self.header
+        return fits and self._lines < _MOST_LINES and segment.header == self.header
 
     def add(self, segment: Segment) -> None:
         start, end = self._limits[-1], self._limits[-1] + len(segment.text)
@@ -53,6 +55,7 @@ class Block:
         start, end = self._offsets[-1][-1], self._limits[-1]
         if start < end:
             ends = find_all(self.buffer[start:end], _NEWLINE) + (start + 1)
+            self._lines += len(ends)
             self._offsets.append(ends)
             self._firsts.append(self.buffer.take(np.append(start, ends[:-1])))
 
