@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from linkselector.archives import open_content
@@ -18,6 +19,8 @@ from linkselector.errors import LinkSelectorError, SettingsError
 PARQUET = b"PAR1"
 HEADER_LINES = 20
 _DELIMITERS = ",;\t|"
+_ROW = pa.list_(pa.string())
+_ROWS_AT_ONCE = 2000
 
 
 class NoHeader(LinkSelectorError):
@@ -86,20 +89,28 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 def _delimited(
     path: Path, data: bytes, columns: Sequence[str], wanted: list[str], *, strict: bool
 ) -> pd.DataFrame:
-    text = io.StringIO(decode(data), newline=None)
+    text = io.TextIOWrapper(io.BytesIO(decode(data).encode()), "utf-8")
     for number, line in enumerate(islice(text, HEADER_LINES), start=1):
         for delimiter in _DELIMITERS:
             header = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
             if places := _places(path, header, columns, wanted):
                 rows = _rows(path, text, delimiter, len(header), number, strict=strict)
-                frame = pd.DataFrame(rows, columns=range(len(header)), dtype="str")
-                frame = frame[list(places.values())].set_axis(list(places), axis=1)
+                frame = _frame(rows, places)
                 return frame.set_axis(frame.index + number + 1)
     raise _no_header(path, columns)
 
 
+def _frame(rows: Iterator[list[str]], places: dict[str, int]) -> pd.DataFrame:
+    """Gather the named cells a few rows at a time, as Python objects take far more room."""
+    batches = iter(lambda: list(islice(rows, _ROWS_AT_ONCE)), [])
+    cells = pa.chunked_array((pa.array(batch, _ROW) for batch in batches), _ROW)
+    columns = {name: pc.list_element(cells, place) for name, place in places.items()}
+    frame: pd.DataFrame = pa.table(columns).to_pandas()
+    return frame
+
+
 def _rows(
-    path: Path, text: io.StringIO, delimiter: str, width: int, above: int, *, strict: bool
+    path: Path, text: Iterator[str], delimiter: str, width: int, above: int, *, strict: bool
 ) -> Iterator[list[str]]:
     """Yield each row at the header's width."""
     reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)

@@ -175,3 +175,11 @@ def test_a_few_bad_rows_and_an_unrelated_table_stop_nothing(space):
     summary = space.ingest()
     assert summary.files[0].unreadable_lines == [len(VISITS) + 2, len(VISITS) + 3]
     assert "no header row" in summary.skipped[str(other)]
+
+
+def test_a_parquet_table_of_several_row_groups_is_read_whole(space):
+    rows = [(f"s{n // 3}", after(n).isoformat(), f"/{n % 3}") for n in range(30)]
+    table = pd.DataFrame(rows, columns=["session", "time", "page"])
+    table.to_parquet(space.logs / "visits.parquet", row_group_size=7)
+    space.ingest()
+    assert space.sessionize().pages == {"/0": 10, "/1": 10, "/2": 10}

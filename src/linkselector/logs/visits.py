@@ -34,9 +34,8 @@ def is_table(path: Path, head: bytes) -> bool:
 def read_visits(reading: Reading, zone: str | None, database: Connection) -> pa.Table:
     """Return a table's rows as hits. A row that lacks a session, time or page is unreadable."""
     frame = read_table(reading.path, _COLUMNS, strict=False)
-    session, text, page = (
-        pa.chunked_array([frame[c]], pa.string()).combine_chunks() for c in _COLUMNS
-    )
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    session, text, page = (table[name].cast(pa.string()).combine_chunks() for name in _COLUMNS)
     if pc.match_substring_regex(session, r"^\d[.,]\d+E\+\d+$").true_count:
         raise LinkSelectorError(
             f"A spreadsheet has rounded the session ids in {reading.path} to numbers such as "
