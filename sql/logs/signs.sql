@@ -1,5 +1,5 @@
 -- Grain: one row, of the counts and warning signs in logs.quality.Signs.
--- Reads: sessions, page_views, conduct, referrals, target_facts, clients.
+-- Reads: sessions, page_views, conduct, referrals, target_facts, visitors.
 -- Parameters: $split, in seconds.
 
 -- Assets are referred by the site's own pages, so in a log with assets its host leads by far.
@@ -41,6 +41,6 @@ SELECT
         FROM referring_hosts
         WHERE urls >= 5 AND lines >= 50 AND regexp_full_match(host, '[\w.-]*[a-z][\w-]*')
             AND lines > 0.8 * (SELECT sum(lines) FROM referring_hosts)
-            AND EXISTS (FROM clients WHERE loads_assets)
+            AND EXISTS (FROM visitors WHERE loads_assets)
     ) AS likely_site
 FROM sessions;

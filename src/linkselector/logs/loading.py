@@ -46,8 +46,10 @@ def load(
         bot=_flags(agents["bot"]),
     )
     firsts = np.cumsum([0, *(len(piece.clients) for piece in pieces)]).tolist()
-    hits, clients, dropped = zip(*threads.map(sieve.sift, pieces, firsts), strict=True)
     referrals = [piece.referrals for piece in pieces]
+    sifted = threads.map(sieve.sift, pieces, firsts)
+    pieces.clear()  # Each is freed once it is sifted.
+    hits, clients, dropped = zip(*sifted, strict=True)
     tables = {
         "hits": pa.concat_tables(hits),
         "clients": pa.concat_tables(clients),

@@ -75,6 +75,7 @@ def _judge(database: Connection, addresses: AddressKeys, settings: SessionSettin
         excluded=addresses.pattern(settings.exclude_address),
         device=settings.device,
     )
+    database.unregister("clients")
     run_sql(database, "logs/requests.sql")
     database.unregister("hits")
     run_sql(database, "logs/robots.sql")

@@ -6,11 +6,13 @@ fraction of the time of SQL's windows.
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from linkselector.logs.texts import Flags, Numbers
 
@@ -32,23 +34,21 @@ class Sessions:
 
 def cut_sessions(views: pa.Table, start: float, end: float, names: pa.ChunkedArray) -> Sessions:
     """Return the sessions that start in [start, end). sql/logs/views.sql describes `views`."""
-    order = _order(views["visitor"].to_numpy(), views["time"].to_numpy())
-    view = {name: views[name].to_numpy().take(order) for name in views.column_names}
+    view = _sorted(views, "visitor", "time")
+    del views
     time, page, given, piece = view["time"], view["page"], view["given"], view["piece"]
     opens = _changes(view["visitor"]) | ((np.diff(time, prepend=0) > TIMEOUT) & ~given)
-    firsts, run = np.flatnonzero(opens), opens.cumsum() - 1
-    saw_root = np.logical_or.reduceat(page == pc.index(names, "/").as_py(), firsts).take(run)
-    referrer = np.where(view["doubtful"] & ~saw_root, _NO_PAGE, view["referrer"])
-    second = (opens | _changes(time)).cumsum()
-    counted = ~piece & ~given
-    burst = counted & (np.bincount(second, counted).take(second) >= _BURST)
+    firsts = np.flatnonzero(opens)
+    sizes = np.diff(firsts, append=len(time))
+    saw_root = np.logical_or.reduceat(page == pc.index(names, "/").as_py(), firsts)
+    referrer = view["referrer"]
+    referrer[view["doubtful"] & ~saw_root.repeat(sizes)] = _NO_PAGE
+    burst = _in_bursts(~piece & ~given, np.flatnonzero(opens | _changes(time)))
 
-    # Sessions that start together are ordered by what they viewed, never by a keyed hash.
-    mixed = ((page.astype(np.int64) + 1) << 32 | referrer + 1).view(np.uint64) * _MIXER
-    content = np.add.reduceat((mixed ^ mixed >> 29) * _MIXER, firsts)
     starts = time.take(firsts)
     runs = np.flatnonzero((starts >= start) & (starts < end))
-    runs = runs[_order(starts[runs], (content[runs] >> 16).view(np.int64))]
+    # Sessions that start together are ordered by what they viewed, never by a keyed hash.
+    runs = runs[_order(starts[runs], _digests(page, referrer, firsts)[runs])]
     numbers = np.zeros(len(firsts), np.int64)
     numbers[runs] = np.arange(1, len(runs) + 1)
 
@@ -60,19 +60,19 @@ def cut_sessions(views: pa.Table, start: float, end: float, names: pa.ChunkedArr
         "seconds": (np.maximum.reduceat(time, firsts) - starts)[runs],
     }
     columns = {"page": page, "referrer": referrer, "piece": piece, "burst": burst}
-    session = numbers.take(run)
-    kept = session > 0
-    page_views = {name: column[kept] for name, column in ({"session": session} | columns).items()}
+    session = numbers.repeat(sizes)
+    page_views = pa.table({"session": session} | columns)
     viewed = (int(time.min()), int(time.max())) if len(time) else None
-    return Sessions(pa.table(sessions), pa.table(page_views), viewed)
+    kept = page_views if session.all() else page_views.filter(session > 0)
+    return Sessions(pa.table(sessions), kept, viewed)
 
 
 def write_views(page_views: pa.Table, names: pa.ChunkedArray, path: Path) -> None:
     """Write each distinct session, page and referrer, in that order, with the pages' names."""
-    columns = [page_views[name].to_numpy() for name in ("session", "page", "referrer")]
-    order = _order(*columns)
-    rows = order[_changes(*(column.take(order) for column in columns))]
-    session, page, referrer = (column.take(rows) for column in columns)
+    keys = ("session", "page", "referrer")
+    columns = _sorted(page_views.select(keys), *keys).values()
+    distinct = _changes(*columns)
+    session, page, referrer = (column[distinct] for column in columns)
     table = {"session": session, "page": _named(page, names), "referrer": _named(referrer, names)}
     pq.write_table(
         pa.table(table),
@@ -86,6 +86,20 @@ def write_views(page_views: pa.Table, names: pa.ChunkedArray, path: Path) -> Non
     )
 
 
+def _in_bursts(counted: Flags, seconds: Numbers) -> Flags:
+    """Mark the counted views that crowd into one second, given where each second starts."""
+    crowded = np.add.reduceat(counted, seconds, dtype=np.int32) >= _BURST
+    return counted & crowded.repeat(np.diff(seconds, append=len(counted)))
+
+
+def _digests(page: Numbers, referrer: Numbers, firsts: Numbers) -> Numbers:
+    """Give each session a number that depends on its views, and not on their order."""
+    mixed = ((page.astype(np.int64) + 1) << 32 | referrer + 1).view(np.uint64) * _MIXER
+    mixed ^= mixed >> 29
+    mixed *= _MIXER
+    return (np.add.reduceat(mixed, firsts) >> 16).astype(np.int64)
+
+
 def _named(pages: Numbers, names: pa.ChunkedArray) -> pa.DictionaryArray:
     """Name pages, from a dictionary of those alone: it is written whole."""
     used = np.bincount(pages + 1, minlength=len(names) + 1)[1:] > 0
@@ -95,11 +109,16 @@ def _named(pages: Numbers, names: pa.ChunkedArray) -> pa.DictionaryArray:
     )
 
 
+def _sorted(table: pa.Table, *keys: str) -> dict[str, NDArray[Any]]:
+    order = _order(*(table[key].to_numpy() for key in keys))
+    return {name: table[name].to_numpy().take(order) for name in table.column_names}
+
+
 def _order(*keys: Numbers) -> Numbers:
     """Sort by several keys, the first foremost. In 16-bit digits, NumPy takes linear time."""
     if not len(keys[0]):
         return np.arange(0)
-    spans = [key - key.min() for key in reversed(keys)]
+    spans = (key - key.min() for key in reversed(keys))
     digits = [
         (span >> shift).astype(np.uint16)
         for span in spans
