@@ -45,11 +45,11 @@ class Block:
             self._find_lines()
 
     def lines(self) -> tuple[pa.Array, Flags, Numbers]:
-        """Return the lines, which of them are entries, and how many each segment has."""
+        """Return the lines, which are entries, and the numbers of those that bound the segments."""
         self._find_lines()
         offsets, firsts = np.concatenate(self._offsets), np.concatenate(self._firsts)
         entries = (firsts != _NEWLINE) & (firsts != _COMMENT)
-        return between(self.buffer, offsets), entries, np.diff(offsets.searchsorted(self._limits))
+        return between(self.buffer, offsets), entries, offsets.searchsorted(self._limits)
 
     def _find_lines(self) -> None:
         start, end = self._offsets[-1][-1], self._limits[-1]

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from linkselector.logs.columns import Change
+from linkselector.logs.columns import Change, flags
 from linkselector.logs.texts import Flags, Numbers
 
 Codes = NDArray[np.integer]
@@ -40,7 +40,7 @@ class Coded:
 
     def where(self, test: Change) -> Flags:
         """Say of each row whether its value passes a test, which sees each value once."""
-        passed: Flags = np.asarray(test(self.values).fill_null(False))
+        passed = flags(test(self.values))
         if passed.all() or not passed.any():
             return np.full(len(self.codes), passed.any())
         return passed.take(self.codes)

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from linkselector.logs.texts import Flags, Numbers
 
 Fields = dict[str, pa.Array]
 Change = Callable[[pa.Array], pa.Array]
@@ -74,3 +77,15 @@ def join(left: pa.Array, separator: str, right: pa.Array) -> pa.Array:
 def present(values: pa.Array) -> pa.Array:
     """Turn the ways in which logs say "none" into null."""
     return pc.if_else(pc.is_in(values, pa.array(["", "-", "REDACTED"])), None, values)
+
+
+def flags(column: pa.Array | pa.ChunkedArray) -> Flags:
+    """Say where a column is true. Null is not."""
+    return np.asarray(column.fill_null(False))
+
+
+def changes(*columns: Numbers) -> Flags:
+    """Mark each row that differs from the one before."""
+    differs = np.ones(len(columns[0]), bool)
+    differs[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
+    return differs

@@ -75,7 +75,7 @@ def _status(fields: Fields) -> pa.Array:
 def _client(fields: Fields, format_name: str, keys: AddressKeys) -> Fields:
     if "client" in fields:
         encoded = fields["client"].dictionary_encode()
-        host, address = _hosts_and_addresses(encoded.dictionary.cast(pa.string()))
+        host, address = _hosts_and_addresses(encoded.dictionary)
         return {
             "address": spread(keys.chains(address), encoded),
             "host": spread(recode(host, host_names), encoded),
@@ -130,6 +130,8 @@ def _agents(agents: pa.Array, format_name: str) -> pa.Array:
 
 
 def _first(column: pa.DictionaryArray, otherwise: pa.DictionaryArray) -> pa.DictionaryArray:
-    if column.null_count in (0, len(column)) or otherwise.null_count == len(otherwise):
-        return otherwise if column.null_count == len(column) else column
+    if column.null_count == len(column):
+        return otherwise
+    if not column.null_count or otherwise.null_count == len(otherwise):
+        return column
     return pc.coalesce(column.cast(pa.string()), otherwise.cast(pa.string()))

@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linkselector.logs.agents import describe_agents
+from linkselector.logs.columns import flags
 from linkselector.logs.parts import SCHEMA
 from linkselector.logs.pieces import MARGIN, Piece, Reducer
 from linkselector.logs.store import Store
@@ -41,9 +42,9 @@ def load(
     sieve = _Sieve(
         reducer,
         unnamed=np.asarray(targets["page"].is_null()),
-        asset=_flags(pc.equal(targets["kind"], "asset")),
-        feed=_flags(pc.equal(targets["kind"], "feed")),
-        bot=_flags(agents["bot"]),
+        asset=flags(pc.equal(targets["kind"], "asset")),
+        feed=flags(pc.equal(targets["kind"], "feed")),
+        bot=flags(agents["bot"]),
     )
     firsts = np.cumsum([0, *(len(piece.clients) for piece in pieces)]).tolist()
     referrals = [piece.referrals for piece in pieces]
@@ -88,14 +89,10 @@ class _Sieve:
             left &= ~holds
         rows = np.flatnonzero(left)
         kept = {name: column.take(rows) for name, column in hits.items() if name != "internal"}
-        telling = _flags(pc.or_(clients["loads_assets"], clients["sends_referrers"])) & ~bot
+        telling = flags(pc.or_(clients["loads_assets"], clients["sends_referrers"])) & ~bot
         telling[kept["client"]] = True
         kept["client"] += first_client
         return pa.table(kept), _numbered(clients, "client", first_client).filter(telling), dropped
-
-
-def _flags(column: pa.ChunkedArray) -> Flags:
-    return np.asarray(column.fill_null(False))
 
 
 def _numbered(table: pa.Table, name: str, first: int = 0) -> pa.Table:

@@ -35,9 +35,9 @@ class _Found:
     columns: Fields
     cause: str | None = None
 
-    def counts(self, sizes: Numbers) -> Numbers:
-        """Count the lines in each of the block's segments, which have these sizes."""
-        return np.diff(np.searchsorted(self.rows, np.append(0, sizes.cumsum())))
+    def counts(self, firsts: Numbers) -> Numbers:
+        """Count the lines in each of the block's segments, which start at these lines."""
+        return np.diff(np.searchsorted(self.rows, firsts))
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,19 @@ class Parser:
 
     def parse(self, block: Block) -> tuple[list[Part], list[Tally]]:
         """Write the block's hits, and tally each of its segments."""
-        lines, entries, sizes = block.lines()
+        lines, entries, firsts = block.lines()
         numbers = np.transpose([(reading.file, reading.number) for reading in block.readings])
         formats = candidates(self.settings.log_format, block.header)
         with self.database.cursor() as database:
             database.execute("PRAGMA disable_optimizer")  # It takes longer than these queries do.
             found = list(self._read(lines, entries, formats, database))
         tables = []
-        for some in (some for some in found if len(some.rows)):
-            files, readings = numbers.repeat(some.counts(sizes), axis=1)
-            tables.append(hits_table(some.format, files, readings, some.columns))
+        for some in found:
+            if len(some.rows):
+                files, readings = numbers.repeat(some.counts(firsts), axis=1)
+                tables.append(hits_table(some.format, files, readings, some.columns))
         parts = [write_part(self.folder, pa.concat_tables(tables))] if tables else []
-        return parts, _tallies(found, sizes)
+        return parts, _tallies(found, firsts)
 
     def _read(
         self, lines: pa.Array, left: Flags, formats: Sequence[Format], database: Connection
@@ -95,17 +96,17 @@ class Parser:
         return _Found(None, rows, {"target": hashes})
 
 
-def _tallies(found: list[_Found], sizes: Numbers) -> list[Tally]:
+def _tallies(found: list[_Found], firsts: Numbers) -> list[Tally]:
     *readable, unreadable = found
-    firsts = np.append(0, sizes.cumsum())
+    sizes = np.diff(firsts).tolist()
     cause = next((some.cause for some in found if some.cause), "")
     formats: list[Counter[str]] = [Counter() for _ in sizes]
     for some in readable:
-        counts = some.counts(sizes)
+        counts = some.counts(firsts)
         for segment in np.flatnonzero(counts).tolist():
             formats[segment][str(some.format)] += int(counts[segment])
     failures = np.split(unreadable.rows, np.searchsorted(unreadable.rows, firsts[1:-1]))
     return [
-        Tally(int(size), counted, (failed - first).tolist(), cause if len(failed) else "")
+        Tally(size, counted, (failed - first).tolist(), cause if len(failed) else "")
         for size, counted, failed, first in zip(sizes, formats, failures, firsts, strict=False)
     ]

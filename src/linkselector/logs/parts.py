@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from linkselector.errors import LinkSelectorError
-from linkselector.logs.columns import Fields
+from linkselector.logs.columns import Fields, changes
 from linkselector.logs.texts import Numbers
 
 # How many parts are written or read at once.
@@ -83,7 +83,7 @@ def write_part(folder: Path, hits: pa.Table) -> Part:
         pq.write_table(
             hits.combine_chunks(),
             file,
-            compression="none",  # Dictionaries and differences leave little for it to gain.
+            compression="none",  # Snappy would save a quarter of the size, but slow every read.
             use_dictionary=[name for name in SCHEMA.names if name not in ("time", "status")],
             column_encoding={"time": "DELTA_BINARY_PACKED"},
             dictionary_pagesize_limit=1 << 30,
@@ -133,7 +133,7 @@ def damaged(path: Path | str) -> LinkSelectorError:
 def _days(times: Numbers) -> dict[date, Day]:
     """Count the lines of each day, taking each run of one day's lines at once."""
     numbers = times // (86_400 * _SECOND)
-    runs = np.flatnonzero(np.append(len(times) > 0, numbers[1:] != numbers[:-1]))
+    runs = np.flatnonzero(changes(numbers))
     table = pa.table(
         {
             "day": numbers[runs],

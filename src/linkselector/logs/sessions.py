@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from linkselector.logs.columns import changes
 from linkselector.logs.texts import Flags, Numbers
 
 TIMEOUT = 30 * 60
@@ -37,13 +38,13 @@ def cut_sessions(views: pa.Table, start: float, end: float, names: pa.ChunkedArr
     view = _sorted(views, "visitor", "time")
     del views
     time, page, given, piece = view["time"], view["page"], view["given"], view["piece"]
-    opens = _changes(view["visitor"]) | ((np.diff(time, prepend=0) > TIMEOUT) & ~given)
+    opens = changes(view["visitor"]) | ((np.diff(time, prepend=0) > TIMEOUT) & ~given)
     firsts = np.flatnonzero(opens)
     sizes = np.diff(firsts, append=len(time))
     saw_root = np.logical_or.reduceat(page == pc.index(names, "/").as_py(), firsts)
     referrer = view["referrer"]
     referrer[view["doubtful"] & ~saw_root.repeat(sizes)] = _NO_PAGE
-    burst = _in_bursts(~piece & ~given, np.flatnonzero(opens | _changes(time)))
+    burst = _in_bursts(~piece & ~given, np.flatnonzero(opens | changes(time)))
 
     starts = time.take(firsts)
     runs = np.flatnonzero((starts >= start) & (starts < end))
@@ -71,7 +72,7 @@ def write_views(page_views: pa.Table, names: pa.ChunkedArray, path: Path) -> Non
     """Write each distinct session, page and referrer, in that order, with the pages' names."""
     keys = ("session", "page", "referrer")
     columns = _sorted(page_views.select(keys), *keys).values()
-    distinct = _changes(*columns)
+    distinct = changes(*columns)
     session, page, referrer = (column[distinct] for column in columns)
     table = {"session": session, "page": _named(page, names), "referrer": _named(referrer, names)}
     pq.write_table(
@@ -125,10 +126,3 @@ def _order(*keys: Numbers) -> Numbers:
         for shift in range(0, max(1, int(span.max()).bit_length()), 16)
     ]
     return np.lexsort(digits)
-
-
-def _changes(*columns: Numbers) -> Flags:
-    """Mark each row that differs from the one before."""
-    changes = np.ones(len(columns[0]), bool)
-    changes[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-    return changes

@@ -22,8 +22,8 @@ ASSET = (
 _DOCUMENT = (
     r"(?i)^[^?]*\.(?:pdf|docx?|xlsx?|pptx?|od[pst]|rtf|txt|csv|epub|zip|t?gz|dmg|exe)(?:$|\?)"
 )
-# A path and at most one parameter, with nothing in them to resolve, escape or sort.
 _PLAIN_TEXT = r"(?:[\w~/.,:@+=-]|%20|%[89A-F][0-9A-F])"
+# A path and at most one parameter, with nothing in them to resolve, escape or sort.
 _PLAIN = rf"^/{_PLAIN_TEXT}*(?:\?[\w-]+(?:={_PLAIN_TEXT}*)?)?$"
 # The first that matches is a target's kind.
 _KINDS = {

@@ -70,7 +70,7 @@ class Clock:
 
 def _whole_minutes(texts: pa.Array) -> tuple[pa.Array, pa.Array | int]:
     """Take the seconds out of times of one width, which leaves far fewer distinct ones to parse."""
-    if pa.types.is_dictionary(texts.type) or texts.null_count == len(texts):
+    if texts.null_count == len(texts):
         return texts, 0
     data, offsets = bounds(texts)
     present = np.asarray(texts.is_valid())
