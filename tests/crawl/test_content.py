@@ -102,3 +102,8 @@ def test_mail_and_phone_links_are_listed_as_off_site_and_scripts_are_not(serve, 
     site = serve({"/": page("Home", "mailto:desk@example.org", "javascript:go()", "tel:+4412")})
     off_site = run(site, slot="body").landings["/"].off_site
     assert [link.url for link in off_site] == ["mailto:desk@example.org", "tel:+4412"]
+
+
+def test_a_section_may_be_typed_with_its_host_and_no_scheme(slotted, run):
+    typed = slotted.url.removeprefix("http://").rstrip("/") + "/a"
+    assert [link.page for link in run(slotted, section=[typed]).landings["/a"].links] == ["/b"]

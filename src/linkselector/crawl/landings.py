@@ -19,7 +19,8 @@ class LandingReader:
     def __init__(self, settings: CrawlSettings) -> None:
         keys = PageKeys(settings)
         self._resolver = Resolver(keys)
-        self._slotted = {keys.homepage, *map(keys.key, settings.section)}
+        sections = (keys.required(page, "section") for page in settings.section)
+        self._slotted = {keys.homepage, *sections}
         try:
             self._slot = soupsieve.compile(settings.slot) if settings.slot else None
         except (soupsieve.SelectorSyntaxError, NotImplementedError):

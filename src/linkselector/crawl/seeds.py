@@ -33,7 +33,7 @@ def gather_seeds(settings: CrawlSettings, visited: Path | None) -> Seeds:
 
     def required(address: str, role: str) -> Target:
         page = keys.required(address, role)
-        return resolver.target(address, settings.site) or Target(page, page)
+        return resolver.target(keys.as_typed(address), settings.site) or Target(page, page)
 
     index, file = settings.pool_source("index"), settings.pool_source("file")
     typed = settings.today + (read_list(Path(file)) if file else [])
